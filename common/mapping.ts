@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { decimalSchema, readingSchema, zoneSchema } from './reading.ts';
+
+export const MAPPING_VERSION = 1;
+export const KEY_COLUMN = '__key__';
+
+export const PROPERTY_TYPES = ['string', 'integer', 'double', 'boolean', 'timestamp', 'geo', 'key', 'blob', 'json'] as const;
+export type PropertyType = (typeof PROPERTY_TYPES)[number];
+
+const name = z.string().min(1);
+const keyType = z.enum(['name', 'id']);
+const prefix = z.literal('hash').optional().describe('Puts four hex digits of a hash before the name, to spread writes');
+
+const fromColumn = z.strictObject({ from: name, type: keyType, prefix });
+const fromTemplate = z.strictObject({
+  template: name.describe('Text with column names in braces, such as {a}-{b}'),
+  type: keyType.optional(),
+  prefix,
+});
+const fromHash = z.strictObject({ hash: z.enum(['md5', 'sha1', 'sha256']), from: z.array(name).min(1) });
+const fromPath = z.strictObject({
+  from: name,
+  type: z.literal('path'),
+  fromKind: name.optional().describe("The kind in the file, where it is not the mapping's"),
+});
+
+const keySchema = z.union([z.literal('auto'), fromColumn, fromTemplate, fromHash, fromPath]);
+const parentSchema = z.union([
+  fromColumn.extend({ kind: name }),
+  fromTemplate.extend({ kind: name }),
+  fromHash.extend({ kind: name }),
+]);
+
+export const propertyRuleSchema = z.strictObject({
+  from: name.optional().describe("The column; the property's own name if left out"),
+  type: z.enum(PROPERTY_TYPES),
+  indexed: z.boolean().optional(),
+  empty: z.enum(['null', 'omit', 'keep']).nullish().describe('What an empty cell becomes'),
+  split: name.optional().describe('Makes a list, cut at this separator'),
+  decimal: decimalSchema.optional().describe('For numbers: the decimal mark'),
+  format: name.optional().describe('For timestamps: day-first, month-first, unix-seconds, unix-millis or a pattern'),
+  zone: zoneSchema.optional().describe('For timestamps that name no zone'),
+  order: z.enum(['latitude-first', 'longitude-first']).optional().describe('For a geo point in one column'),
+  latitude: name.optional().describe('For a geo point in two columns'),
+  longitude: name.optional().describe('For a geo point in two columns'),
+  kind: name.optional().describe('For keys: the column holds only the ID or name of an entity of this kind'),
+  by: keyType.optional().describe('For keys with a kind: name unless set'),
+  encoding: z.enum(['base64', 'hex', 'text']).optional().describe('For blobs: base64 unless set'),
+});
+
+export const mappingFields = {
+  source: readingSchema.optional(),
+  kind: name,
+  parent: z.array(parentSchema).optional(),
+  key: keySchema.default('auto'),
+  skip: z.array(name).optional().describe('Columns that are left out'),
+  others: z.literal('skip').optional().describe('Leaves out every column that is not named'),
+};
+
+/** In memory properties are a list, since an object would reorder names that are numbers. */
+export const mappingSchema = z.strictObject({
+  ...mappingFields,
+  properties: z.array(propertyRuleSchema.extend({ name: z.string() })),
+});
+
+export type Mapping = z.infer<typeof mappingSchema>;
+export type PropertyRule = Mapping['properties'][number];
+export type KeyRule = Mapping['key'];
+export type ParentRule = z.infer<typeof parentSchema>;
+export type IdentifierRule = z.infer<typeof fromColumn | typeof fromTemplate | typeof fromHash>;
+
+/** Splits a template into literal text at even places and column names at odd ones. `{{` and `}}` are braces. */
+export function templateParts(template: string): string[] {
+  const parts = [''];
+  for (const [token, column] of template.matchAll(/\{\{|\}\}|\{([^{}]+)\}|[^]/g)) {
+    if (column === undefined) parts[parts.length - 1] += token[0]!;
+    else parts.push(column, '');
+  }
+  return parts;
+}
+
+export function columnsOfKey(rule: KeyRule | ParentRule): string[] {
+  if (rule === 'auto') return [];
+  if ('template' in rule) return templateParts(rule.template).filter((_, place) => place % 2 === 1);
+  return [rule.from].flat();
+}
+
+export function columnsOfProperty({ name: own, from, latitude, longitude }: PropertyRule): string[] {
+  return latitude !== undefined && longitude !== undefined ? [latitude, longitude] : [from ?? own];
+}
+
+export function columnsUsed({ key, parent = [], properties }: Mapping): string[] {
+  return [...[key, ...parent].flatMap(columnsOfKey), ...properties.flatMap(columnsOfProperty)];
+}

@@ -1,0 +1,72 @@
+import type { Hold, JobState } from '../../job.ts';
+import type { LimitingFactor } from '../../pace.ts';
+import type { Target } from '../../target.ts';
+import { bytes, clock, dateAndTime, duration, number } from '../format.ts';
+import { count } from './words.ts';
+
+/** Wording that the window and the command line share. */
+export const jobs = {
+  states: {
+    queued: 'Queued',
+    running: 'Running',
+    pausing: 'Pausing',
+    paused: 'Paused',
+    done: 'Done',
+    cancelled: 'Cancelled',
+    failed: 'Failed',
+  } satisfies Record<JobState, string>,
+
+  targetTypes: { sandbox: 'Sandbox', emulator: 'Emulator', cloud: 'Google Cloud' } satisfies Record<Target['type'], string>,
+
+  targetName(target: Target): string {
+    if (target.type === 'sandbox') return 'the sandbox';
+    return target.type === 'cloud' ? `Google Cloud project ${target.project}` : `project ${target.project} on the emulator at ${target.address}`;
+  },
+
+  place: ({ database, namespace }: Target) =>
+    `${database ? `database ${database}` : 'default database'} · ${namespace ? `namespace ${namespace}` : 'default namespace'}`,
+
+  limitedBy: {
+    ramp: "limited by Google's ramp-up rule",
+    rate: 'limited by your cap on entities',
+    daily: 'limited by your cap on writes a day',
+    bandwidth: 'limited by your bandwidth cap',
+    line: 'limited by the speed of your line',
+    latency: 'limited by the distance to the server',
+    server: 'limited by how fast the store works',
+    computer: 'limited by this computer',
+  } satisfies Record<LimitingFactor, string>,
+
+  hold(hold: Hold): string {
+    switch (hold.by) {
+      case 'ramp':
+        return `Held to ${number(hold.rate)} a second by the ramp-up rule; rises to ${number(hold.nextRate)} in ${duration(hold.inSeconds)}.`;
+      case 'rate':
+        return `Held to ${number(hold.rate)} a second by your cap.`;
+      case 'bandwidth':
+        return `Held to ${bytes(hold.bytes)} a second by your cap.`;
+      case 'daily':
+        return `Today's ${count(hold.writes, 'write')} are used up. The job goes on by itself at ${dateAndTime(hold.until)}.`;
+      case 'network':
+        return `Nothing has got through since ${clock(hold.since)}. Waiting for the network.`;
+      case 'contention':
+        return `Throttled by contention: ${count(hold.groups, 'entity group')} slowed to one commit a second, while other rows go on.`;
+      case 'earlierCommits':
+        return `Waiting until ${clock(hold.until, true)}, in case an unanswered commit of an earlier job still lands.`;
+      case 'pushback':
+        return 'Throttled: Datastore is pushing back, so fewer requests go at once.';
+      case 'server':
+        return 'Going as fast as the line and the store allow.';
+      case 'computer':
+        return 'Going as fast as this computer can work.';
+      case 'queue':
+        return 'Waiting for another job to finish.';
+      case 'starting':
+        return 'Starting.';
+      case 'finishing':
+        return 'Finishing.';
+    }
+  },
+
+  rejectedAt: (line: number) => `line ${number(line)}`,
+};

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { type Encoding, ENCODING_NAMES, encodingNamed } from './encodings.ts';
+import type { Problem } from './problems.ts';
+
+export const DELIMITER_NAMES = { comma: ',', semicolon: ';', tab: '\t', pipe: '|', space: ' ' } as const;
+
+const delimiterNamed = (name: unknown): unknown =>
+  name === '\\t' ? '\t' : (new Map<unknown, string>(Object.entries(DELIMITER_NAMES)).get(name) ?? name);
+
+function isTimeZone(zone: string): boolean {
+  try {
+    return zone === 'UTC' || Boolean(new Intl.DateTimeFormat('en', { timeZone: zone }));
+  } catch {
+    return false;
+  }
+}
+
+export const zoneSchema = z.string().refine(isTimeZone, 'Expected a time zone such as Asia/Shanghai or +08:00');
+export const decimalSchema = z.enum(['point', 'comma']);
+export type DecimalMark = z.infer<typeof decimalSchema>;
+
+/** How to read a file. Only what the user fixed is given; the rest is detected. */
+export const readingSchema = z.strictObject({
+  format: z.enum(['csv', 'tsv']).optional(),
+  encoding: z
+    .preprocess((name) => (typeof name === 'string' && encodingNamed(name)) || name, z.enum(ENCODING_NAMES))
+    .optional(),
+  delimiter: z
+    .preprocess(delimiterNamed, z.string().regex(/^(?:[\t -!#-/:-@[-`{-~]|[,;|] )$/, 'Expected one punctuation mark or "tab"'))
+    .optional(),
+  quotes: z.enum(['loose', 'strict', 'none']).optional(),
+  lineEnd: z.enum(['lf', 'crlf', 'cr']).optional(),
+  header: z.boolean().optional(),
+  headerRow: z.int().positive().optional(),
+  dataRow: z.int().positive().optional(),
+  totalsRow: z.enum(['skip', 'keep']).optional(),
+  columns: z.array(z.string()).min(1).optional(),
+  decimal: decimalSchema.optional(),
+  dateFormat: z.string().min(1).optional(),
+  zone: zoneSchema.optional(),
+});
+
+export type Reading = z.infer<typeof readingSchema>;
+
+export interface Dialect {
+  readonly encoding: Encoding;
+  /** One ASCII character. A space after it means that a space may follow it in the file, and is not data. */
+  readonly delimiter: string;
+  readonly quotes: NonNullable<Reading['quotes']>;
+  /** Undefined where any line end ends a line. */
+  readonly onlyLineEnd: Reading['lineEnd'];
+}
+
+/** Everything needed to read a file's records, detected or fixed. */
+export interface Layout extends Dialect {
+  readonly format: NonNullable<Reading['format']>;
+  readonly bom: boolean;
+  readonly lineEnd: NonNullable<Reading['lineEnd']>;
+  readonly headerRow: number | undefined;
+  readonly columns: readonly string[];
+  /** Columns past this many have blank headers, and a row may stop short of them. */
+  readonly requiredCells: number;
+  /** How many cells most rows have. */
+  readonly usualCells: number;
+  readonly dataStart: { readonly offset: number; readonly line: number };
+  /** The byte offset of a totals row that is to be skipped. */
+  readonly totalsAt: number | undefined;
+}
+
+export interface EncodingReading {
+  readonly encoding: Encoding;
+  readonly lines: readonly string[];
+}
+
+/** What detection made of a file. With a `doubt`, the layout is a best guess that must not be uploaded. */
+export interface Detection {
+  readonly layout: Layout;
+  readonly doubt: Problem | undefined;
+  /** The same lines in each likely encoding, when that is the doubt. */
+  readonly readings: readonly EncodingReading[];
+  readonly firstRows: readonly { readonly line: number; readonly cells: readonly string[] }[];
+}

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+
+const address = z.string().regex(/^(?:[\w.-]+|\[[\da-f:]+\]):\d{1,5}$/i, 'Expected HOST:PORT');
+const project = z.string().regex(/^[\w.:-]{1,100}$/, 'Expected a project ID');
+const place = {
+  database: z
+    .string()
+    .regex(/^(?:[a-z\d][a-z\d-]{0,62}|\(default\))?$/, 'Expected lower-case letters, digits and hyphens')
+    .transform((database) => (database === '(default)' ? '' : database))
+    .default(''),
+  namespace: z
+    .string()
+    .regex(/^(?!__.*__$)[\w.-]{0,100}$/, 'Expected up to 100 letters, digits, dots, hyphens and underscores')
+    .default(''),
+};
+const proxy = z.string().optional();
+
+export const targetSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('sandbox'), ...place }),
+  z.object({ type: z.literal('emulator'), project, address, proxy, ...place }),
+  z.object({
+    type: z.literal('cloud'),
+    project,
+    /** A key file, or "metadata". Left out, the application-default file is used. */
+    credentials: z.string().optional(),
+    endpoint: address.optional(),
+    proxy,
+    ...place,
+  }),
+]);
+
+export type Target = z.infer<typeof targetSchema>;
+
+export const SANDBOX: Target = { type: 'sandbox', database: '', namespace: '' };
+
+export function partitionOf(target: Target): { project: string; database: string; namespace: string } {
+  const { database, namespace } = target;
+  return { project: target.type === 'sandbox' ? 'sandbox' : target.project, database, namespace };
+}
+
+/** Names a database, however it is reached: jobs with the same one share its daily quota. */
+export function databaseIdentity(target: Target): string {
+  const { project: id, database } = partitionOf(target);
+  const emulatorPort = target.type === 'emulator' ? target.address.split(':').at(-1) : '';
+  return JSON.stringify([target.type, emulatorPort, id, database]);
+}
+
+export function kindIdentity(target: Target, kind: string): string {
+  return JSON.stringify([databaseIdentity(target), target.namespace, kind]);
+}
+
+export function isLoopback(hostAndPort: string): boolean {
+  return /^(?:localhost|127\.\d+\.\d+\.\d+|\[::1\]|0\.0\.0\.0):\d+$/i.test(hostAndPort);
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { mappingSchema } from './mapping.ts';
+import { paceSchema } from './pace.ts';
+import type { Problem } from './problems.ts';
+import type { HotSpot, PreviewRow } from './proposal.ts';
+import { targetSchema } from './target.ts';
+
+export const uploadSchema = z.object({
+  file: z.string(),
+  /** Its `source` says how to read the file. */
+  mapping: mappingSchema,
+  target: targetSchema,
+  /** For keys that come from the file. */
+  ifExists: z.enum(['replace', 'merge', 'skip']).optional(),
+  /** For allocated IDs. */
+  append: z.boolean().optional(),
+  duplicates: z.enum(['reject', 'last']).default('reject'),
+  pace: paceSchema,
+  compress: z.boolean().optional(),
+});
+
+export type UploadRequest = z.infer<typeof uploadSchema>;
+export type IfExists = NonNullable<UploadRequest['ifExists']>;
+
+/** The rejects that have one cause in one column. */
+export interface RejectGroup {
+  readonly column: string | undefined;
+  readonly count: number;
+  /** Of the first. */
+  readonly problem: Problem;
+  readonly lines: readonly number[];
+  readonly rows: readonly PreviewRow[];
+}
+
+/** What an upload would send. */
+export interface Workload {
+  readonly read: number;
+  readonly entities: number;
+  readonly bytes: number;
+  /** How many keys need an ID allocated, how many have one to reserve, and the bytes of a usual key. */
+  readonly allocated: number;
+  readonly reserved: number;
+  readonly keyBytes: number;
+  /** What gzip leaves of the entities and of the keys. */
+  readonly compression: { readonly entities: number; readonly keys: number };
+  /** How long this computer takes to convert them. */
+  readonly seconds: number;
+}
+
+/** The result of converting every row and sending nothing. */
+export interface Check {
+  readonly workload: Workload;
+  readonly skipped: number;
+  readonly rejected: number;
+  readonly groups: readonly RejectGroup[];
+  readonly notes: readonly Problem[];
+  readonly hotSpots: readonly HotSpot[];
+  readonly rejectsFile: string | undefined;
+}

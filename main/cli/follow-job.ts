@@ -1,0 +1,78 @@
+import { fractionDone, type Hold, type JobSnapshot } from '../../common/job.ts';
+import { duration } from '../../common/messages/format.ts';
+import { describeProblem, say } from '../../common/messages/index.ts';
+import { jobDetail } from '../jobs/history.ts';
+import { runJob, type RunOptions } from '../jobs/runner.ts';
+import { EXIT, exitStatusOfJob } from './exit-status.ts';
+import { maxWaitFrom, type Options } from './options.ts';
+import { describeRejection, explain, print, printJson, showProgress, tell } from './terminal.ts';
+
+const SHOWN_REJECTS = 5;
+/** A terminal sends Ctrl-C to the launcher too, which passes it on, so one press can arrive twice. */
+const SAME_PRESS_MS = 300;
+const WORTH_A_LINE = new Set<Hold['by']>(['daily', 'network', 'contention', 'pushback', 'earlierCommits', 'queue']);
+
+export function jobJson(snapshot: JobSnapshot): object {
+  const { id, totals, problem, notes, live: _, activeSeconds, ...rest } = snapshot;
+  return {
+    job: id,
+    ...rest,
+    ...totals,
+    seconds: activeSeconds,
+    problem: problem && { ...problem, message: describeProblem(problem) },
+    notes: notes.map(describeProblem),
+  };
+}
+
+export function reportJob(snapshot: JobSnapshot, { json }: Options): void {
+  const { id, state, totals, problem, notes, rejectsFile, activeSeconds } = snapshot;
+  if (totals.rejected > 0) {
+    for (const reject of jobDetail(id).rejects.slice(0, SHOWN_REJECTS)) tell(describeRejection(reject));
+    if (totals.rejected > SHOWN_REJECTS) tell(`  ${say.command.moreRejects(totals.rejected - SHOWN_REJECTS)}`);
+  }
+  for (const note of notes) tell(describeProblem(note));
+  if (problem) tell(explain(problem));
+  if (json) printJson(jobJson(snapshot));
+  else print(`${say.jobs.states[state]} (${duration(activeSeconds)}): ${say.command.totals(totals)}`);
+  if (rejectsFile) tell(`${say.command.rejectsAt(rejectsFile)}\n${say.command.howToRetry(id)}`);
+  if (state === 'paused') tell(say.command.howToResume(id));
+}
+
+function progressReporter(): (snapshot: JobSnapshot) => void {
+  const announced = new Set<Hold['by']>();
+  return (snapshot) => {
+    const { totals, expected, live } = snapshot;
+    if (!live) return;
+    const figures = [
+      say.command.progress(totals.read - totals.pending, expected),
+      say.command.perSecond(live.rate),
+      ...(live.secondsLeft === undefined ? [] : [say.command.left(live.secondsLeft)]),
+    ];
+    const isNews = WORTH_A_LINE.has(live.hold.by) && !announced.has(live.hold.by);
+    announced.add(live.hold.by);
+    showProgress(fractionDone(snapshot), figures.join(' · '), say.jobs.hold(live.hold), isNews);
+  };
+}
+
+/** Runs a job in this process with its progress on show. Ctrl-C and SIGTERM pause it. */
+export async function followJob(id: string, options: Options, runOptions: RunOptions = {}): Promise<number> {
+  const pause = new AbortController();
+  let firstSignalAt: number | undefined;
+  const onSignal = (): void => {
+    if (firstSignalAt !== undefined && performance.now() - firstSignalAt > SAME_PRESS_MS) process.exit(EXIT.paused);
+    if (firstSignalAt === undefined) tell(say.command.pausing);
+    firstSignalAt ??= performance.now();
+    pause.abort();
+  };
+  process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
+
+  const snapshot = await runJob(id, {
+    signal: pause.signal,
+    onSnapshot: progressReporter(),
+    maxWaitMs: maxWaitFrom(options),
+    proxy: options.proxy,
+    ...runOptions,
+  });
+  reportJob(snapshot, options);
+  return exitStatusOfJob(snapshot);
+}

@@ -1,0 +1,117 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { PROPERTY_TYPES, type PropertyType } from '../../common/mapping.ts';
+import { type Pace, paceSchema, type Prices, pricesSchema } from '../../common/pace.ts';
+import { Failure } from '../../common/problems.ts';
+import { type Reading, readingSchema } from '../../common/reading.ts';
+import { type Target, targetSchema } from '../../common/target.ts';
+import type { UploadRequest } from '../../common/upload.ts';
+import { readSettings } from '../jobs/settings.ts';
+
+type TextOption =
+  | keyof Omit<Reading, 'header'>
+  | 'kind' | 'key' | 'mapping' | 'saveMapping' | 'maxRejects' | 'file'
+  | 'project' | 'emulator' | 'database' | 'namespace' | 'credentials' | 'endpoint' | 'proxy'
+  | 'rate' | 'bandwidth' | 'dailyWrites' | 'maxWait' | 'prices';
+type Switch = 'json' | 'header' | 'sandbox' | 'append' | 'dryRun' | 'compress' | 'overwrite' | 'yes' | 'clear';
+
+/** As commander gives them. */
+export interface Options extends Partial<Record<TextOption, string>>, Partial<Record<Switch, boolean>> {
+  type?: string[];
+  pace?: Pace['mode'];
+  ifExists?: UploadRequest['ifExists'];
+  duplicates?: UploadRequest['duplicates'];
+}
+
+export const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+export function badOption(name: string, detail: string): Failure {
+  return new Failure({ code: 'badOption', option: flagOf(name), detail });
+}
+
+/** Validates with the same schema as the window, and blames the option by its name on the command line. */
+function parsed<Result>(schema: z.ZodType<Result>, fields: unknown, names: Record<string, string> | string = {}): Result {
+  const result = schema.safeParse(fields);
+  if (result.success) return result.data;
+  const { path: [field], message } = result.error.issues[0]!;
+  throw badOption(typeof names === 'string' ? names : (names[String(field)] ?? String(field)), message);
+}
+
+const given = <Fields extends object>(fields: Fields): Partial<Fields> =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>;
+
+const numberIn = (text: string | undefined): number | undefined => (text === undefined ? undefined : Number(text.replaceAll(/[,_]/g, '') || NaN));
+
+export function readingFrom(options: Options): Reading {
+  const { format, encoding, delimiter, quotes, lineEnd, totalsRow, decimal, dateFormat, zone } = options;
+  const fields = {
+    ...{ format: format?.toLowerCase(), encoding, delimiter, quotes, lineEnd, totalsRow, decimal, dateFormat, zone },
+    header: options.header === false ? false : undefined,
+    headerRow: numberIn(options.headerRow),
+    dataRow: numberIn(options.dataRow),
+    columns: options.columns?.split(','),
+  };
+  return parsed(readingSchema, given(fields));
+}
+
+export function typesFrom({ type = [] }: Options): [string, PropertyType][] {
+  return type.map((wish) => {
+    const equals = wish.lastIndexOf('=');
+    if (equals < 1) throw badOption('type', 'Expected COLUMN=TYPE');
+    return [wish.slice(0, equals), parsed(z.enum(PROPERTY_TYPES), wish.slice(equals + 1).toLowerCase(), 'type')];
+  });
+}
+
+export function optionalTarget(options: Options): Target | undefined {
+  const { sandbox, project, database, namespace, proxy, endpoint, credentials } = options;
+  const place = { database, namespace };
+  if (sandbox) return parsed(targetSchema, { type: 'sandbox', ...place });
+  if (project === undefined) return undefined;
+  const address = (options.emulator ?? process.env.DATASTORE_EMULATOR_HOST)?.replace(/^http:\/\//, '').replace(/^::1:/, '[::1]:');
+  // An empty --emulator, as from an unset shell variable, must never mean the real service.
+  if (address || options.emulator !== undefined) {
+    return parsed(targetSchema, { type: 'emulator', project, address, proxy, ...place }, { address: 'emulator' });
+  }
+  const file = credentials === undefined || credentials === 'metadata' ? credentials : path.resolve(credentials);
+  return parsed(targetSchema, { type: 'cloud', project, credentials: file, endpoint, proxy, ...place });
+}
+
+export function targetFrom(options: Options): Target {
+  const target = optionalTarget(options);
+  if (!target) throw new Failure({ code: 'noTarget' });
+  return target;
+}
+
+function quantity(name: string, text: string, units: Record<string, number>, example: string): number {
+  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)\s*([a-z]*)(?:\/s)?$/.exec(text.toLowerCase()) ?? [];
+  if (amount === undefined || !Object.hasOwn(units, unit)) throw badOption(name, `Expected something like ${example}`);
+  return Math.round(Number(amount) * units[unit]!);
+}
+
+const SIZES = { '': 1, b: 1, k: 1e3, kb: 1e3, m: 1e6, mb: 1e6, g: 1e9, gb: 1e9, kib: 2 ** 10, mib: 2 ** 20 };
+const TIMES = { '': 1000, ms: 1, s: 1000, m: 60_000, min: 60_000, h: 3_600_000, d: 86_400_000 };
+
+export function paceFrom(options: Options, otherwise: Pace): Pace {
+  const cap = (name: 'rate' | 'bandwidth' | 'dailyWrites'): number | undefined => {
+    const text = options[name];
+    if (text === undefined) return otherwise[name];
+    if (text === 'none') return undefined;
+    return name === 'bandwidth' ? quantity(name, text, SIZES, '500KB') : numberIn(text);
+  };
+  return parsed(paceSchema, given({ mode: options.pace ?? otherwise.mode, rate: cap('rate'), bandwidth: cap('bandwidth'), dailyWrites: cap('dailyWrites') }));
+}
+
+export function maxWaitFrom({ maxWait }: Options): number {
+  return quantity('maxWait', maxWait!, TIMES, '90s, 30m or 2h');
+}
+
+export function maxRejectsFrom({ maxRejects }: Options): number | undefined {
+  return parsed(z.int().nonnegative().optional(), numberIn(maxRejects), 'maxRejects');
+}
+
+export function pricesFrom({ prices }: Options): Prices {
+  const saved = readSettings().prices;
+  if (prices === undefined) return saved;
+  const [read, write, remove = saved.delete] = prices.split(',').map(Number);
+  return parsed(pricesSchema, { read, write, delete: remove }, 'prices');
+}

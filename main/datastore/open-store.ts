@@ -1,0 +1,23 @@
+import path from 'node:path';
+import { isLoopback, partitionOf, type Target } from '../../common/target.ts';
+import { proxyFor } from './grpc/proxy.ts';
+import type { Store } from './store.ts';
+
+const GOOGLE_CLOUD = 'datastore.googleapis.com:443';
+
+/** Each store is imported only when chosen, since gRPC and Google's auth library are slow to load. */
+export async function openStore(target: Target, home: string, compress?: boolean): Promise<Store> {
+  const partition = partitionOf(target);
+  if (target.type === 'sandbox') {
+    const { SandboxStore } = await import('./sandbox-store.ts');
+    return new SandboxStore(path.join(home, 'sandbox.db'), partition);
+  }
+  const address = target.type === 'emulator' ? target.address : (target.endpoint ?? GOOGLE_CLOUD);
+  const proxy = proxyFor(address, target.proxy);
+  const authorise =
+    target.type === 'cloud'
+      ? await (await import('./grpc/credentials.ts')).loadCredentials(target.credentials, proxy)
+      : undefined;
+  const { GrpcStore } = await import('./grpc/grpc-store.ts');
+  return new GrpcStore(partition, { address, proxy, authorise, compress: compress ?? !isLoopback(address) });
+}

@@ -1,0 +1,35 @@
+import path from 'node:path';
+import { Failure } from '../../common/problems.ts';
+import type { Detection, Layout, Reading } from '../../common/reading.ts';
+import { detectCsv } from './csv/detect.ts';
+import { csvReader } from './csv/reader.ts';
+import { stampOf } from './input.ts';
+import type { Reader } from './records.ts';
+
+type Format = Layout['format'];
+
+const READERS: Record<Format, Reader> = { csv: csvReader, tsv: csvReader };
+
+const FORMAT_OF_EXTENSION = new Map<string, Format>([
+  ['.csv', 'csv'],
+  ['.txt', 'csv'],
+  ['.psv', 'csv'],
+  ['.tsv', 'tsv'],
+  ['.tab', 'tsv'],
+]);
+
+export const readerFor = (layout: Layout): Reader => READERS[layout.format];
+
+/** Works out whatever `reading` leaves open. With `headOnly` it answers at once, from the start of the file. */
+export async function detectLayout(file: string, reading: Reading, headOnly = false): Promise<Detection> {
+  const { size } = await stampOf(file);
+  const format = reading.format ?? FORMAT_OF_EXTENSION.get(path.extname(file).toLowerCase());
+  if (!format) throw new Failure({ code: 'unknownFormat', file });
+  return detectCsv({ file, size, format, reading, headOnly });
+}
+
+export async function certainLayout(file: string, reading: Reading): Promise<Layout> {
+  const { layout, doubt } = await detectLayout(file, reading);
+  if (doubt) throw new Failure(doubt);
+  return layout;
+}

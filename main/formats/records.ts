@@ -1,0 +1,43 @@
+import type { Problem } from '../../common/problems.ts';
+import type { Layout } from '../../common/reading.ts';
+
+/** Where a reader goes on. Only that reader looks inside; it survives JSON. */
+export type Position = Readonly<Record<string, number>>;
+
+/** A run of whole records, still undecoded: what a thread is handed. */
+export interface Block {
+  readonly bytes: Uint8Array;
+  /** The reader's own note of where each record lies in `bytes`. */
+  readonly spans: Uint32Array;
+  /** The line on which each record starts. */
+  readonly lines: Uint32Array;
+  readonly next: Position;
+  /** How far into the file this block ends, in bytes. */
+  readonly end: number;
+}
+
+/** A record's cells in column order, why it cannot be read, or null if it holds nothing. */
+export type InputRecord = readonly string[] | Problem | null;
+
+export const hasCells = (record: InputRecord): record is readonly string[] => Array.isArray(record);
+
+export interface KeptReject {
+  readonly line: number;
+  readonly column: string;
+  readonly reason: string;
+  readonly raw: Uint8Array;
+}
+
+/** The columns that a rejects file has before the original ones. */
+export const REJECT_COLUMNS = ['__line__', '__column__', '__reason__'] as const;
+
+export interface Reader {
+  /** The same file, layout, position and size always give the same blocks. */
+  blocks(file: string, layout: Layout, from?: Position, blockBytes?: number): AsyncGenerator<Block>;
+  /** Needs nothing but its arguments, so that it can run on any thread. */
+  parse(block: Block, layout: Layout): InputRecord[];
+  /** A record exactly as the file has it. */
+  raw(block: Block, record: number): Uint8Array;
+  /** A file of the same format that holds rejected records, each beside its line, column and reason. */
+  rejectsFile(layout: Layout, rejects: AsyncIterable<KeptReject>): AsyncIterable<Uint8Array>;
+}

@@ -1,0 +1,45 @@
+import iconv from 'iconv-lite';
+import type { Encoding } from '../../common/encodings.ts';
+
+/** Undefined if any byte is invalid: nothing is ever replaced by U+FFFD. */
+export function decodeStrictly(bytes: Uint8Array, encoding: Encoding): string | undefined {
+  try {
+    return iconv.decode(bytes, encoding, { fatal: true, stripBOM: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** For showing and detecting only, never for data. */
+export function decodeLoosely(bytes: Uint8Array, encoding: Encoding): string {
+  return iconv.decode(bytes, encoding, { stripBOM: false });
+}
+
+/** A character that the encoding lacks becomes "?", so this is for Longshore's own wording, never for data. */
+export function encodeLoosely(text: string, encoding: Encoding): Uint8Array {
+  return iconv.encode(text, encoding, { addBOM: false });
+}
+
+/** The size in bytes of an encoding's code unit. */
+export function unitSizeOf(encoding: Encoding): 1 | 2 | 4 {
+  if (encoding.startsWith('utf-16')) return 2;
+  return encoding.startsWith('utf-32') ? 4 : 1;
+}
+
+export type CodeUnits = Uint8Array | Uint16Array | Uint32Array;
+
+/** The whole code units in `bytes`, so that ASCII characters can be found without decoding. */
+export function codeUnitsOf(bytes: Uint8Array, encoding: Encoding): CodeUnits {
+  const size = unitSizeOf(encoding);
+  if (size === 1) return bytes;
+  const { buffer } = new Uint8Array(bytes.subarray(0, bytes.length - (bytes.length % size)));
+  if (encoding === 'utf-16be') Buffer.from(buffer).swap16();
+  if (encoding === 'utf-32be') Buffer.from(buffer).swap32();
+  return size === 2 ? new Uint16Array(buffer) : new Uint32Array(buffer);
+}
+
+/** Whether `byte` starts a character whose second byte can look like ASCII, as the "|" in GBK's 東 does. */
+export function leadsAsciiLikeByte(byte: number, encoding: Encoding): boolean {
+  if (encoding === 'shift_jis') return (byte >= 0x81 && byte <= 0x9f) || byte >= 0xe0;
+  return byte >= 0x81 && (encoding === 'gb18030' || encoding === 'big5' || encoding === 'euc-kr');
+}

@@ -1,0 +1,15 @@
+import type { JobSnapshot } from '../../common/job.ts';
+import { askToStop } from './history.ts';
+import { Journal } from './journal.ts';
+import { endJob, lockJob } from './runner.ts';
+import { snapshotOf } from './snapshot.ts';
+
+/** Ends a job for good. What it has written stays. */
+export async function cancelJob(id: string): Promise<JobSnapshot> {
+  const stopped = await askToStop(id, 'cancel');
+  if (stopped.state !== 'paused') return stopped;
+  using journal = Journal.open(id);
+  using _lock = lockJob(journal);
+  await endJob(journal, { state: 'cancelled' });
+  return snapshotOf(journal);
+}

@@ -1,0 +1,83 @@
+import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import { isActive, isUnfinished, type JobDetail, type JobSnapshot } from '../../common/job.ts';
+import type { Pace } from '../../common/pace.ts';
+import { Failure } from '../../common/problems.ts';
+import { withoutSecrets } from '../datastore/grpc/proxy.ts';
+import { COLD_RAMP } from '../pacing/ramp.ts';
+import type { JobEntries, JobHeading } from './job-record.ts';
+import { JOB_ID, jobsFolder, Journal } from './journal.ts';
+import { snapshotOf } from './snapshot.ts';
+
+const CHART_POINTS = 240;
+const SHOWN_REJECTS = 100;
+
+export type NewJob = Omit<JobHeading, 'createdAt' | 'type'> & Pick<JobEntries, 'spec' | 'pace' | 'file' | 'expected'>;
+
+export function createJob({ spec, pace, file, expected, target, ...rest }: NewJob): string {
+  const createdAt = Date.now();
+  return Journal.create({
+    heading: { ...rest, type: spec.type, target: withoutSecrets(target), createdAt },
+    status: { state: 'paused', updatedAt: createdAt, aheadAt: createdAt, activeSeconds: 0, retries: 0, ramp: COLD_RAMP },
+    wish: null,
+    spec,
+    pace,
+    file,
+    expected,
+  });
+}
+
+export function readJob(id: string): JobSnapshot {
+  using journal = Journal.open(id);
+  return snapshotOf(journal);
+}
+
+export function jobDetail(id: string): JobDetail {
+  using journal = Journal.open(id);
+  const rejects = [...journal.rejects(SHOWN_REJECTS)].map(({ line, key, column, problem }) => ({ line, key, column, problem }));
+  return { samples: journal.samples(CHART_POINTS), rejects };
+}
+
+/** Newest first. A journal that cannot be read does not hide the others; asking for it by ID gives the reason. */
+export function listJobs(): JobSnapshot[] {
+  const ids = existsSync(jobsFolder()) ? readdirSync(jobsFolder()).filter((name) => JOB_ID.test(name)) : [];
+  return ids.toSorted().toReversed().flatMap((id) => {
+    try {
+      return [readJob(id)];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** Takes effect within a moment if the job is running, in this process or another. */
+export function changePace(id: string, pace: Pace): JobSnapshot {
+  using journal = Journal.open(id);
+  if (!isUnfinished(journal.get('status').state)) throw new Failure({ code: 'jobEnded', job: id });
+  journal.set('pace', pace);
+  return snapshotOf(journal);
+}
+
+/** Asks whichever process runs the job to stop it, and waits until it has. */
+export async function askToStop(id: string, wish: 'pause' | 'cancel'): Promise<JobSnapshot> {
+  using journal = Journal.open(id);
+  if (!isUnfinished(journal.get('status').state)) throw new Failure({ code: 'jobEnded', job: id });
+  for (;;) {
+    const snapshot = snapshotOf(journal);
+    if (!isActive(snapshot.state)) return snapshot;
+    if (journal.get('wish') !== 'cancel') journal.set('wish', wish);
+    await setTimeout(100);
+  }
+}
+
+/** Removes ended jobs and everything kept for them. Returns how many there were. */
+export function clearHistory(ids?: readonly string[]): number {
+  const ended = listJobs().filter(({ id, state }) => !isUnfinished(state) && (ids?.includes(id) ?? true));
+  for (const { id } of ended) {
+    const folder = `${jobsFolder()}/${id}`;
+    // Renamed first, so that a removal cut short leaves no half of a job.
+    renameSync(folder, `${folder}.old`);
+    rmSync(`${folder}.old`, { recursive: true });
+  }
+  return ended.length;
+}

@@ -1,0 +1,47 @@
+import type { JobState, LiveFigures } from '../../common/job.ts';
+import type { Pace } from '../../common/pace.ts';
+import type { Problem } from '../../common/problems.ts';
+import type { Target } from '../../common/target.ts';
+import type { RampState } from '../pacing/ramp.ts';
+import type { UploadSpec } from './upload/spec.ts';
+
+export type JobSpec = UploadSpec;
+
+/** What a job is, fixed when it is made. */
+export interface JobHeading {
+  readonly type: JobSpec['type'];
+  readonly kind: string;
+  /** The kinds that it writes to. */
+  readonly writesTo: readonly string[];
+  readonly target: Target;
+  readonly compress: boolean | undefined;
+  readonly createdAt: number;
+  readonly retryOf?: string | undefined;
+}
+
+/** Written only by the process that holds the job's lock. */
+export interface JobStatus {
+  readonly state: JobState;
+  readonly problem?: Problem | undefined;
+  readonly live?: LiveFigures | undefined;
+  readonly updatedAt: number;
+  /** When the job last knew that no later one had written to its kind. */
+  readonly aheadAt: number;
+  readonly wasOvertaken?: boolean | undefined;
+  readonly activeSeconds: number;
+  readonly retries: number;
+  readonly ramp: RampState;
+  readonly rejectsFile?: string | undefined;
+  readonly retriedBy?: string | undefined;
+}
+
+/** The journal's named entries. Any process may set `pace` and `wish`, which the runner polls. */
+export interface JobEntries {
+  heading: JobHeading;
+  spec: JobSpec;
+  file: string | null;
+  status: JobStatus;
+  pace: Pace;
+  wish: 'pause' | 'cancel' | null;
+  expected: number | null;
+}

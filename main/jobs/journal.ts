@@ -1,0 +1,215 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, renameSync } from 'node:fs';
+import path from 'node:path';
+import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
+import type { Sample, Totals } from '../../common/job.ts';
+import { Failure, type Problem } from '../../common/problems.ts';
+import { inTransaction, openDatabase } from '../datastore/sqlite.ts';
+import { rowsOf } from '../datastore/wire/mutations.ts';
+import { homeFolder } from './home.ts';
+import type { JobEntries } from './job-record.ts';
+import { bytesOf, type PackedUnit, type StoredUnit, unpackUnit, wordsOf } from './unit-packing.ts';
+import type { Preparation, Reject } from './work.ts';
+
+const MIGRATIONS = [
+  `CREATE TABLE entries (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+   CREATE TABLE counts (name TEXT PRIMARY KEY, value INTEGER NOT NULL);
+   CREATE TABLE units (id INTEGER PRIMARY KEY, next TEXT NOT NULL, pending INTEGER NOT NULL);
+   CREATE TABLE contents (unit INTEGER PRIMARY KEY, claims BLOB, groups BLOB, writes BLOB NOT NULL, before BLOB);
+   CREATE TABLE settled (unit INTEGER NOT NULL, outcome TEXT NOT NULL, rows BLOB NOT NULL);
+   CREATE INDEX settled_by_unit ON settled (unit);
+   CREATE TABLE rejects (
+     unit INTEGER NOT NULL, row INTEGER NOT NULL, line INTEGER, key TEXT, "column" TEXT, problem TEXT NOT NULL, raw BLOB,
+     PRIMARY KEY (unit, row)
+   );
+   CREATE TABLE samples (time INTEGER PRIMARY KEY, rate REAL NOT NULL, "limit" REAL, trouble TEXT);`,
+];
+
+export type Outcome = 'written' | 'skipped' | 'rejected';
+
+export interface Settlement {
+  readonly unit: number;
+  readonly outcome: Outcome;
+  readonly rows: readonly number[];
+  readonly rejects?: readonly Reject[];
+}
+
+export const jobsFolder = (): string => path.join(homeFolder(), 'jobs');
+export const JOB_ID = /^\d{8}-\d{6}-[\da-f]{6}$/;
+
+/** Sorts by age: the date and time in UTC, then milliseconds and a random part. */
+function newJobId(time: number): string {
+  const [date, clock] = new Date(time).toISOString().replace(/[-:]/g, '').split(/[T.]/);
+  return `${date}-${clock}-${(time % 1000).toString(16).padStart(3, '0')}${randomBytes(2).toString('hex').slice(1)}`;
+}
+
+/** A job's durable record. Each change is one transaction, so the totals add up whenever the process is killed. */
+export class Journal {
+  readonly id: string;
+  readonly folder: string;
+  readonly #database: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
+
+  private constructor(id: string, folder: string) {
+    this.id = id;
+    this.folder = folder;
+    this.#database = openDatabase(path.join(folder, 'journal.db'), MIGRATIONS);
+    this.#database.exec('PRAGMA synchronous = NORMAL');
+  }
+
+  static open(id: string): Journal {
+    const folder = path.join(jobsFolder(), id);
+    if (!JOB_ID.test(id) || !existsSync(path.join(folder, 'journal.db'))) throw new Failure({ code: 'noSuchJob', job: id });
+    return new Journal(id, folder);
+  }
+
+  /** The job appears under its name only once its entries are all there. */
+  static create(entries: JobEntries): string {
+    const id = newJobId(entries.heading.createdAt);
+    const draft = path.join(jobsFolder(), `${id}.new`);
+    {
+      using journal = new Journal(id, draft);
+      journal.#durably(() => {
+        for (const [name, value] of Object.entries(entries)) journal.set(name as keyof JobEntries, value as never);
+      });
+    }
+    renameSync(draft, path.join(jobsFolder(), id));
+    return id;
+  }
+
+  get lockFile(): string {
+    return path.join(this.folder, 'lock');
+  }
+
+  get<Name extends keyof JobEntries>(name: Name): JobEntries[Name] {
+    return JSON.parse(this.#sql('SELECT value FROM entries WHERE name = ?').get(name)!.value as string) as JobEntries[Name];
+  }
+
+  set<Name extends keyof JobEntries>(name: Name, value: JobEntries[Name]): void {
+    this.#run('REPLACE INTO entries VALUES (?, ?)', name, JSON.stringify(value));
+  }
+
+  updateStatus(changes: Partial<JobEntries['status']>): void {
+    this.set('status', { ...this.get('status'), updatedAt: Date.now(), ...changes });
+  }
+
+  counts(): Record<string, number | undefined> {
+    const rows = this.#sql('SELECT name, value FROM counts').all() as { name: string; value: number }[];
+    return Object.fromEntries(rows.map(({ name, value }) => [name, value]));
+  }
+
+  totals(): Totals {
+    const { read = 0, written = 0, skipped = 0, rejected = 0 } = this.counts();
+    return { read, written, skipped, rejected, pending: read - written - skipped - rejected };
+  }
+
+  /** Returns the unit's number once its preparation would survive a power cut. */
+  addUnit(preparation: Preparation, { claims, groups, writes, before }: PackedUnit): number {
+    const { read, skipped, rejects, tallies, next, expected } = preparation;
+    return this.#durably(() => {
+      const adding = this.#sql('INSERT INTO units (next, pending) VALUES (?, ?)');
+      const unit = Number(adding.run(JSON.stringify(next), rowsOf(preparation.writes).length).lastInsertRowid);
+      this.#run('INSERT INTO contents VALUES (?, ?, ?, ?, ?)', unit, claims, groups, writes, before);
+      this.#addRejects(unit, rejects);
+      this.#count({ read, skipped, rejected: rejects.length, ...tallies });
+      this.set('expected', expected ?? null);
+      return unit;
+    });
+  }
+
+  /** A power cut may lose this, and then the same rows are sent again, which is harmless. */
+  settle(settlements: readonly Settlement[]): void {
+    inTransaction(this.#database, () => {
+      for (const { unit, outcome, rows, rejects = [] } of settlements) {
+        if (rows.length === 0) continue;
+        this.#count({ [outcome]: rows.length });
+        this.#addRejects(unit, rejects);
+        const { pending } = this.#sql('UPDATE units SET pending = pending - ? WHERE id = ? RETURNING pending').get(rows.length, unit)!;
+        // In a finished unit every row is written unless it is listed otherwise.
+        if (pending === 0) this.#run("DELETE FROM settled WHERE unit = ? AND outcome = 'written'", unit);
+        if (pending !== 0 || outcome !== 'written') {
+          this.#run('INSERT INTO settled VALUES (?, ?, ?)', unit, outcome, bytesOf(Uint32Array.from(rows)));
+        }
+      }
+    });
+  }
+
+  /** Where the source stood after `unit`, or after the last one. Undefined at the start. */
+  positionAfter(unit = Number.MAX_SAFE_INTEGER): unknown {
+    const found = this.#sql('SELECT next FROM units WHERE id <= ? ORDER BY id DESC LIMIT 1').get(unit);
+    return found && JSON.parse(found.next as string);
+  }
+
+  unfinishedUnits(): number[] {
+    return this.#sql('SELECT id FROM units WHERE pending > 0 ORDER BY id').all().map(({ id }) => Number(id));
+  }
+
+  unit(id: number): StoredUnit {
+    return unpackUnit(id, this.#sql('SELECT * FROM contents WHERE unit = ?').get(id) as unknown as PackedUnit);
+  }
+
+  settledRows(unit: number): Set<number> {
+    const settled = this.#sql('SELECT rows FROM settled WHERE unit = ?').all(unit);
+    return new Set(settled.flatMap(({ rows }) => [...wordsOf(rows as Uint8Array)]));
+  }
+
+  *claims(): Generator<Uint32Array> {
+    for (const { claims } of this.#sql('SELECT claims FROM contents WHERE claims NOT NULL').iterate()) {
+      yield wordsOf(claims as Uint8Array);
+    }
+  }
+
+  *rejects(limit = -1): Generator<Reject> {
+    for (const { row, line, key, column, problem, raw } of this.#sql('SELECT * FROM rejects ORDER BY unit, row LIMIT ?').iterate(limit)) {
+      const optional = { line: line ?? undefined, key: key ?? undefined, column: column ?? undefined, raw: raw ?? undefined };
+      yield { row, ...optional, problem: JSON.parse(problem as string) as Problem } as Reject;
+    }
+  }
+
+  addSample({ time, rate, limit, trouble }: Sample): void {
+    this.#run('REPLACE INTO samples VALUES (?, ?, ?, ?)', time, rate, limit, trouble);
+  }
+
+  /** Averaged down to about `most`. Pauses are kept apart, so that their edges stay sharp. */
+  samples(most: number): Sample[] {
+    return this.#sql(
+      `SELECT max(time) AS time, avg(rate) AS rate, max("limit") AS "limit", max(trouble) AS trouble FROM samples
+       GROUP BY iif(trouble = 'paused', -time, time / (SELECT (max(time) - min(time)) / CAST(? AS INTEGER) + 1 FROM samples))
+       ORDER BY 1`,
+    ).all(most).map((sample) => ({ ...sample })) as unknown as Sample[];
+  }
+
+  [Symbol.dispose](): void {
+    this.#database.close();
+  }
+
+  #addRejects(unit: number, rejects: readonly Reject[]): void {
+    for (const { row, line = null, key = null, column = null, problem, raw = null } of rejects) {
+      this.#run('INSERT INTO rejects VALUES (?, ?, ?, ?, ?, ?, ?)', unit, row, line, key, column, JSON.stringify(problem), raw);
+    }
+  }
+
+  #count(amounts: Readonly<Record<string, number>>): void {
+    for (const [name, amount] of Object.entries(amounts)) {
+      if (amount !== 0) this.#run('INSERT INTO counts VALUES (?, ?) ON CONFLICT DO UPDATE SET value = value + excluded.value', name, amount);
+    }
+  }
+
+  #durably<Result>(work: () => Result): Result {
+    this.#database.exec('PRAGMA synchronous = FULL');
+    try {
+      return inTransaction(this.#database, work);
+    } finally {
+      this.#database.exec('PRAGMA synchronous = NORMAL');
+    }
+  }
+
+  #run(sql: string, ...values: SQLInputValue[]): void {
+    this.#sql(sql).run(...values);
+  }
+
+  #sql(sql: string): StatementSync {
+    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#database.prepare(sql));
+    return this.#statements.get(sql)!;
+  }
+}

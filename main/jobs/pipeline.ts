@@ -1,0 +1,63 @@
+import { rowsOf } from '../datastore/wire/mutations.ts';
+import type { Wakeup } from '../pacing/waiting.ts';
+import type { Sender } from '../pacing/sender.ts';
+import type { Journal } from './journal.ts';
+import { packUnit, type StoredUnit } from './unit-packing.ts';
+import type { Work } from './work.ts';
+
+const MAX_UNITS_PREPARING = 48;
+
+export interface Pipeline {
+  readonly work: Work;
+  readonly journal: Journal;
+  readonly sender: Sender<StoredUnit>;
+  readonly wakeup: Wakeup;
+  readonly halt: (error: unknown) => void;
+}
+
+/**
+ * Prepares units side by side but journals them in order, each before any of it is sent. So a resumed job finishes
+ * the units that the journal has, and its source goes on after the last of them.
+ */
+export async function feedSender({ work, journal, sender, wakeup, halt }: Pipeline): Promise<void> {
+  const coming = { units: 0, rows: 0, bytes: 0 };
+  const room = async (): Promise<void> => {
+    while (!sender.wantsMore(coming) || coming.units >= MAX_UNITS_PREPARING) await wakeup.wait();
+  };
+  let journalled = Promise.resolve();
+
+  try {
+    for (const id of journal.unfinishedUnits()) {
+      await room();
+      const unit = journal.unit(id);
+      const settled = journal.settledRows(id);
+      sender.add(unit, rowsOf(unit.writes).filter((row) => !settled.has(row)));
+    }
+
+    for await (const unit of work.units(journal.positionAfter())) {
+      await room();
+      const { rows, bytes } = unit;
+      const track = (sign: 1 | -1): void => {
+        coming.units += sign;
+        coming.rows += sign * rows;
+        coming.bytes += sign * bytes;
+      };
+      track(1);
+      const prepared = unit.prepare().then(async (preparation) => ({ preparation, packed: await packUnit(preparation) }));
+      prepared.catch(halt);
+      journalled = journalled.then(async () => {
+        const { preparation, packed } = await prepared;
+        const { writes, before, groups } = preparation;
+        const id = journal.addUnit(preparation, packed);
+        track(-1);
+        sender.add({ id, writes, before, groups }, rowsOf(writes));
+      });
+      journalled.catch(halt);
+      wakeup.throwIfStopped();
+    }
+  } catch (error) {
+    halt(error);
+  }
+  await journalled.catch(halt);
+  sender.end();
+}

@@ -1,0 +1,135 @@
+import { isUnfinished, type JobSnapshot, type JobState } from '../../common/job.ts';
+import { Failure, type Problem, type ProblemCode } from '../../common/problems.ts';
+import { openStore } from '../datastore/open-store.ts';
+import type { Store } from '../datastore/store.ts';
+import { Courier } from '../pacing/courier.ts';
+import { Sender } from '../pacing/sender.ts';
+import { Throttle } from '../pacing/throttle.ts';
+import { delivery } from './apply.ts';
+import { homeFolder } from './home.ts';
+import { JOB_TYPES } from './job-types.ts';
+import { Journal } from './journal.ts';
+import { Ledger } from './ledger.ts';
+import { tryLock } from './locks.ts';
+import { Monitor } from './monitor.ts';
+import { feedSender } from './pipeline.ts';
+import { snapshotOf } from './snapshot.ts';
+import { toProblem } from './to-problem.ts';
+import { refuseIfOvertaken, takeTurn } from './turn.ts';
+
+/** How long a pause waits for commits in flight. Any that it gives up on are sent again on resuming. */
+const DRAIN_MS = 8000;
+/** Resuming cannot mend these, so they end the job; anything else pauses it. */
+const FINAL_PROBLEMS = new Set<ProblemCode>(['lineTooLong', 'kindHasKeys', 'kindHasEntities']);
+
+export interface RunOptions {
+  /** Aborting it pauses the job. */
+  readonly signal?: AbortSignal | undefined;
+  readonly onSnapshot?: ((snapshot: JobSnapshot) => void) | undefined;
+  /** How long to wait out a lost network before pausing. */
+  readonly maxWaitMs?: number | undefined;
+  /** The user's word that the job may go on although a later one has written to its kind. */
+  readonly overtakenIsFine?: boolean | undefined;
+  /** Where the input is now. */
+  readonly movedTo?: string | undefined;
+  /** In place of the job's own, which was stored without its password. */
+  readonly proxy?: string | undefined;
+  /** The job stays queued while this says no. */
+  readonly isNext?: (() => boolean) | undefined;
+}
+
+export function lockJob(journal: Journal): Disposable {
+  const lock = tryLock(journal.lockFile);
+  if (!lock) throw new Failure({ code: 'jobRunning', job: journal.id });
+  return lock;
+}
+
+/**
+ * Runs a job, new or paused, until it ends or pauses, and says how it then stands. It throws only where the job is
+ * refused a start, and is then left as it was.
+ */
+export async function runJob(id: string, options: RunOptions = {}): Promise<JobSnapshot> {
+  using journal = Journal.open(id);
+  using _lock = lockJob(journal);
+  const { state } = journal.get('status');
+  if (!isUnfinished(state)) throw new Failure({ code: 'jobEnded', job: id });
+  const { type, target, compress } = journal.get('heading');
+  using ledger = new Ledger(target);
+  refuseIfOvertaken(journal, ledger, options.overtakenIsFine);
+  await JOB_TYPES[type].checkInput(journal, options.movedTo);
+  const reached = target.type !== 'sandbox' && options.proxy ? { ...target, proxy: options.proxy } : target;
+  const store = await openStore(reached, homeFolder(), compress);
+
+  let ending: Ending;
+  try {
+    ending = await work(journal, ledger, store, options);
+  } finally {
+    store.close();
+  }
+  try {
+    await endJob(journal, ending);
+    return snapshotOf(journal);
+  } catch (error) {
+    // With a full disk not even the pause can be recorded, but an unlocked journal means the same.
+    return { ...snapshotOf(journal, true), state: 'paused', live: undefined, problem: ending.problem ?? toProblem(error) };
+  }
+}
+
+interface Ending {
+  readonly state: JobState;
+  readonly problem?: Problem | undefined;
+}
+
+export async function endJob(journal: Journal, { state, problem }: Ending): Promise<void> {
+  // Written only at the very end, since the user will correct it and it must never be written over.
+  const hasRejects = state !== 'paused' && journal.totals().rejected > 0;
+  const rejectsFile = hasRejects ? await JOB_TYPES[journal.get('heading').type].saveRejects(journal) : undefined;
+  journal.updateStatus({ state, problem, live: undefined, rejectsFile });
+}
+
+async function work(journal: Journal, ledger: Ledger, store: Store, options: RunOptions): Promise<Ending> {
+  const { signal, onSnapshot = () => undefined, maxWaitMs = Infinity, isNext = () => true } = options;
+  const stopping = new AbortController();
+  const throttle = new Throttle(journal.get('pace'), journal.get('status').ramp, () => ledger.writtenToday());
+  const courier = new Courier({ store, throttle, maxWaitMs, signal: stopping.signal });
+  let ending: Ending | undefined;
+  let drainTimer: NodeJS.Timeout | undefined;
+  const stop = (reason: Ending): void => {
+    if (reason.state === 'cancelled') ending = reason;
+    if (stopping.signal.aborted) return;
+    ending = reason;
+    monitor.isStopping = true;
+    stopping.abort();
+    drainTimer = setTimeout(() => store.close(), DRAIN_MS);
+  };
+  const pause = (): void => stop({ state: 'paused' });
+  const halt = (error: unknown): void => {
+    const problem = toProblem(error);
+    stop({ state: FINAL_PROBLEMS.has(problem.code) ? 'failed' : 'paused', problem });
+  };
+  const onWish = (wish: 'pause' | 'cancel'): void => stop({ state: wish === 'pause' ? 'paused' : 'cancelled' });
+  using monitor = new Monitor({ journal, ledger, courier, onWish, onSnapshot, halt });
+  signal?.addEventListener('abort', pause);
+  if (signal?.aborted) pause();
+
+  try {
+    journal.set('wish', null);
+    monitor.tick();
+    const { wakeup } = courier;
+    using _turn = await takeTurn({ journal, ledger, monitor, wakeup, isNext });
+    refuseIfOvertaken(journal, ledger);
+    const opened = await JOB_TYPES[journal.get('heading').type].open({ journal, store, courier });
+    const sender = new Sender(courier, delivery(store, opened, journal, ledger), halt);
+    monitor.sender = sender;
+    monitor.waitingFor = undefined;
+    await Promise.all([feedSender({ work: opened, journal, sender, wakeup, halt }), sender.run()]);
+    monitor.tick();
+  } catch (error) {
+    halt(error);
+  } finally {
+    signal?.removeEventListener('abort', pause);
+    stopping.abort();
+    clearTimeout(drainTimer);
+  }
+  return ending ?? { state: 'done' };
+}

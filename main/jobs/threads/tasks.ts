@@ -1,0 +1,27 @@
+import type { Layout } from '../../../common/reading.ts';
+import { readerFor } from '../../formats/index.ts';
+import type { Block } from '../../formats/records.ts';
+import type { Conversion } from '../../mapping/compile.ts';
+import { blockConverter, type Converted } from '../../mapping/convert-block.ts';
+import { type Profile, profileRecords } from '../../mapping/profile.ts';
+
+/** The work that threads share. Each task is set up once, and then run on many inputs. */
+export const TASKS = {
+  profile({ layout }: { layout: Layout }): (block: Block) => Profile {
+    return (block) => profileRecords(readerFor(layout).parse(block, layout), block.lines, layout.columns.length);
+  },
+
+  convert({ layout, conversion }: { layout: Layout; conversion: Conversion }): (block: Block) => Converted {
+    const convert = blockConverter(conversion);
+    return (block) => convert(readerFor(layout).parse(block, layout));
+  },
+};
+
+export type TaskName = keyof typeof TASKS;
+export type SetupOf<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
+export type InputOf<Name extends TaskName> = Parameters<ReturnType<(typeof TASKS)[Name]>>[0];
+export type OutputOf<Name extends TaskName> = ReturnType<ReturnType<(typeof TASKS)[Name]>>;
+
+export function setUp<Name extends TaskName>(name: Name, setup: SetupOf<Name>): (input: InputOf<Name>) => OutputOf<Name> {
+  return (TASKS[name] as (setup: SetupOf<Name>) => (input: InputOf<Name>) => OutputOf<Name>)(setup);
+}

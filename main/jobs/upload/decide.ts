@@ -1,0 +1,87 @@
+import { readerFor } from '../../formats/index.ts';
+import type { Block, Position } from '../../formats/records.ts';
+import { type Converted, OUTCOME, type RecordRejection } from '../../mapping/convert-block.ts';
+import { HASH_WORDS } from '../../mapping/key-hash.ts';
+import { runOnThreads, threadsFor } from '../threads/pool.ts';
+import type { Reject } from '../work.ts';
+import { ENTRY_WORDS, KeyTable } from './key-table.ts';
+import type { UploadSource } from './spec.ts';
+
+/** A block with everything settled that the file alone can settle. */
+export interface Decided {
+  readonly block: Block;
+  readonly converted: Converted;
+  /** The records that are to become entities. */
+  readonly rows: readonly number[];
+  readonly skipped: number;
+  readonly rejects: readonly Reject[];
+  readonly claims: Uint32Array;
+}
+
+/** Keys that are spoken for: by earlier rows of this file, and by the job whose rejects these are. */
+export interface TakenKeys {
+  readonly own: KeyTable;
+  readonly inherited?: KeyTable | undefined;
+}
+
+export interface Cutting {
+  readonly blockBytes?: number;
+  readonly threads?: number;
+  readonly onProgress?: (() => void) | undefined;
+}
+
+const hasKey = (outcome: number | undefined): boolean => outcome === OUTCOME.named || outcome === OUTCOME.numbered;
+
+export function rejectOf({ layout }: Pick<UploadSource, 'layout'>, block: Block, { record, column, problem }: RecordRejection): Reject {
+  return { row: record, line: block.lines[record]!, column, problem, raw: readerFor(layout).raw(block, record) };
+}
+
+function convertedBlocks(source: UploadSource, from: Position | undefined, cutting: Cutting): AsyncGenerator<[Block, Converted]> {
+  const { file, size, layout, conversion } = source;
+  const blocks = readerFor(layout).blocks(file, layout, from, cutting.blockBytes);
+  return runOnThreads('convert', { layout, conversion }, blocks, cutting.threads ?? threadsFor(size));
+}
+
+/** Duplicates are decided here, on one thread and in file order, so the result never depends on timing. */
+export async function* decidedBlocks(
+  source: UploadSource,
+  from: Position | undefined,
+  { own, inherited }: TakenKeys = { own: new KeyTable() },
+  cutting: Cutting = {},
+): AsyncGenerator<Decided> {
+  const lastWins = source.duplicates === 'last' && source.conversion.mapping.key !== 'auto';
+  // Which row is last can only be known from the rest of the file.
+  for await (const [{ lines }, { outcomes, keyHashes }] of lastWins ? convertedBlocks(source, from, cutting) : []) {
+    cutting.onProgress?.();
+    for (let row = 0; row < lines.length; row++) if (hasKey(outcomes[row])) own.set(keyHashes, row * HASH_WORDS, lines[row]!);
+  }
+
+  for await (const [block, converted] of convertedBlocks(source, from, cutting)) {
+    const { outcomes, keyHashes } = converted;
+    const rejections = [...converted.rejections];
+    const rows: number[] = [];
+    const claims = new Uint32Array(outcomes.length * ENTRY_WORDS);
+    let claimed = 0;
+    for (let row = 0; row < outcomes.length; row++) {
+      if (outcomes[row] === OUTCOME.needsId) rows.push(row);
+      if (!hasKey(outcomes[row])) continue;
+      const at = row * HASH_WORDS;
+      const line = block.lines[row]!;
+      const original = inherited?.lineOf(keyHashes, at);
+      const holder = own.lineOf(keyHashes, at) || line;
+      if (original) {
+        rejections.push({ record: row, problem: { code: 'keyAlreadySent', line: original } });
+      } else if (holder === line) {
+        own.set(keyHashes, at, line);
+        rows.push(row);
+        for (let word = 0; word < HASH_WORDS; word++) claims[claimed++] = keyHashes[at + word]!;
+        claims[claimed++] = line;
+      } else if (!lastWins) {
+        rejections.push({ record: row, problem: { code: 'duplicateKey', line: holder } });
+      }
+    }
+    const rejects = rejections.toSorted((a, b) => a.record - b.record).map((each) => rejectOf(source, block, each));
+    const skipped = outcomes.length - rows.length - rejects.length;
+    yield { block, converted, rows, skipped, rejects, claims: claims.subarray(0, claimed) };
+  }
+}

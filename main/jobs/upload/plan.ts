@@ -1,0 +1,64 @@
+import { isUnfinished } from '../../../common/job.ts';
+import { columnsUsed } from '../../../common/mapping.ts';
+import type { Estimate, Pace, Prices } from '../../../common/pace.ts';
+import { Failure } from '../../../common/problems.ts';
+import { kindIdentity, type Target } from '../../../common/target.ts';
+import type { UploadRequest, Workload } from '../../../common/upload.ts';
+import { fingerprintOf } from '../../formats/input.ts';
+import { type KindShape, shapeOfKind } from '../../mapping/kind-shape.ts';
+import { estimate } from '../../pacing/estimate.ts';
+import type { Line } from '../../pacing/probe.ts';
+import { createJob, listJobs } from '../history.ts';
+import { Ledger } from '../ledger.ts';
+import { firstEntities, type Link } from '../reads.ts';
+import { conversionFor, type OpenedFile } from './opened-file.ts';
+import type { UploadSource } from './spec.ts';
+import { demandOf } from './workload.ts';
+
+/** Enough to see what is usual in a kind, at the price of as many reads. */
+const KIND_SAMPLE = 100;
+
+/** Undefined if the kind is empty. */
+export async function sampleKind(link: Link, kind: string): Promise<KindShape | undefined> {
+  const sample = await firstEntities(link, kind, KIND_SAMPLE);
+  return sample.length === 0 ? undefined : shapeOfKind(sample);
+}
+
+export function sourceFor(opened: OpenedFile, { mapping, target, duplicates }: Pick<UploadRequest, 'mapping' | 'target' | 'duplicates'>): UploadSource {
+  const { file, size, layout } = opened;
+  if (columnsUsed(mapping).length === 0) throw new Failure({ code: 'nothingMapped' });
+  return { file, size, layout, duplicates, conversion: conversionFor(opened, mapping, target) };
+}
+
+/** A job that has begun to put this file into this kind. */
+export function unfinishedUpload(file: string, target: Target, kind: string): string | undefined {
+  const place = kindIdentity(target, kind);
+  return listJobs().find((job) => isUnfinished(job.state) && job.file === file && kindIdentity(job.target, job.kind) === place)?.id;
+}
+
+export interface UploadConditions {
+  readonly target: Target;
+  readonly pace: Pace;
+  readonly prices: Prices;
+  readonly line: Line;
+  readonly compressing: boolean;
+  /** Undefined where the kind is empty. */
+  readonly ifExists: UploadRequest['ifExists'];
+}
+
+export function estimateUpload(workload: Workload, { ifExists, compressing, ...conditions }: UploadConditions): Estimate {
+  using ledger = new Ledger(conditions.target);
+  return estimate(demandOf(workload, ifExists, compressing), { ...conditions, writtenToday: ledger.writtenToday(), now: Date.now() });
+}
+
+/** Makes the job and returns its ID. Nothing is sent until it is run. */
+export async function createUpload(source: UploadSource, request: Omit<UploadRequest, 'file' | 'mapping'>, known: { records?: number | undefined; retryOf?: string } = {}): Promise<string> {
+  const { file, size, layout, conversion, duplicates } = source;
+  const { target, pace, compress, ifExists, append } = request;
+  const { records, retryOf } = known;
+  const fingerprint = await fingerprintOf(file);
+  if (fingerprint.size !== size) throw new Failure({ code: 'inputChanged', file });
+  const { kind } = conversion.mapping;
+  const spec = { type: 'upload', fingerprint, layout, conversion, duplicates, ifExists, append, records } as const;
+  return createJob({ spec, file, kind, writesTo: [kind], target, pace, compress, retryOf, expected: records ?? null });
+}

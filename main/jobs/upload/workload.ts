@@ -1,0 +1,65 @@
+import { gzipSync } from 'node:zlib';
+import type { UploadRequest, Workload } from '../../../common/upload.ts';
+import { LIMITS } from '../../datastore/limits.ts';
+import { mutationAt, rowsOf, slicesOf } from '../../datastore/wire/mutations.ts';
+import { blockConverter, type Converted, OUTCOME } from '../../mapping/convert-block.ts';
+import type { Conversion } from '../../mapping/compile.ts';
+import type { Demand } from '../../pacing/estimate.ts';
+import type { OpenedFile } from './opened-file.ts';
+
+/** An allocated ID is random, so it adds this much to an entity and gzip cannot shrink it. */
+const ALLOCATED_ID_BYTES = 9;
+/** Used until the file has been timed. Threads convert about this many bytes a second on two cores. */
+const USUAL_BYTES_A_SECOND = 40e6;
+
+function gzipShare(pieces: readonly Uint8Array[]): number {
+  const bytes = Buffer.concat(pieces);
+  return bytes.length === 0 ? 1 : gzipSync(bytes).length / bytes.length;
+}
+
+/** Measures one batch, to stand for all of them. */
+export function wireShape({ mutations }: Converted): Pick<Workload, 'keyBytes' | 'compression'> {
+  const rows = rowsOf(mutations).slice(-LIMITS.keysPerCall);
+  const keys = rows.map((row) => mutationAt(mutations, row)!.key);
+  return {
+    keyBytes: keys.reduce((total, { length }) => total + length + 2, 0) / Math.max(keys.length, 1),
+    compression: { entities: gzipShare(slicesOf(mutations, rows)), keys: gzipShare(keys) },
+  };
+}
+
+export function countOutcome({ outcomes }: Converted, rows: readonly number[], outcome: number): number {
+  return rows.filter((row) => outcomes[row] === outcome).length;
+}
+
+/** The whole file's workload, going by its first block. */
+export function roughWorkload({ firstRecords, firstShare, size }: OpenedFile, conversion: Conversion): Workload {
+  const converted = blockConverter(conversion)(firstRecords.map(({ record }) => record));
+  const rows = rowsOf(converted.mutations);
+  const scaled = (count: number): number => Math.round(count / firstShare);
+  return {
+    read: scaled(firstRecords.length),
+    entities: scaled(rows.length),
+    bytes: scaled(converted.mutations.bytes.length),
+    allocated: scaled(countOutcome(converted, rows, OUTCOME.needsId)),
+    reserved: scaled(countOutcome(converted, rows, OUTCOME.numbered)),
+    seconds: size / USUAL_BYTES_A_SECOND,
+    ...wireShape(converted),
+  };
+}
+
+/** `ifExists` is undefined where the kind is empty and so nothing is read. */
+export function demandOf(workload: Workload, ifExists: UploadRequest['ifExists'], compressing: boolean): Demand {
+  const { entities, allocated, reserved, keyBytes, seconds } = workload;
+  const compression = compressing ? workload.compression : { entities: 1, keys: 1 };
+  const inTransaction = ifExists === 'merge' || ifExists === 'skip';
+  const reads = ifExists ? (entities - allocated) * (inTransaction ? 2 : 1) : 0;
+  const keysSent = allocated + reserved + reads;
+  return {
+    entities,
+    bytes: workload.bytes + allocated * ALLOCATED_ID_BYTES,
+    sentBytes: workload.bytes * compression.entities + allocated * ALLOCATED_ID_BYTES + keysSent * keyBytes * compression.keys,
+    callsPerBatch: 1 + keysSent / Math.max(entities, 1) + (inTransaction ? 1 : 0),
+    operations: { read: reads, write: entities, delete: 0 },
+    computerSeconds: seconds,
+  };
+}

@@ -1,0 +1,61 @@
+import type { Problem, Rejection } from '../../common/problems.ts';
+import type { Store } from '../datastore/store.ts';
+import type { Mutations } from '../datastore/wire/mutations.ts';
+import type { Courier } from '../pacing/courier.ts';
+import type { Journal } from './journal.ts';
+
+/** A rejection, with its place in its unit and the record as it was. */
+export interface Reject extends Rejection {
+  readonly row: number;
+  readonly raw?: Uint8Array | undefined;
+}
+
+/**
+ * Everything about a unit that could come out differently a second time. Once this is in the journal the unit can be
+ * applied, undone or verified without its source.
+ */
+export interface Preparation {
+  readonly read: number;
+  readonly skipped: number;
+  readonly rejects: readonly Reject[];
+  /** Upserts and deletes of complete keys, which are safe to repeat. */
+  readonly writes: Mutations;
+  /** For each write, an upsert of what was stored under its key; empty where nothing was. Absent if never read. */
+  readonly before?: Mutations | undefined;
+  readonly groups?: Uint32Array | undefined;
+  /** The keys that this unit was first to use, as `KeyTable` entries. */
+  readonly claims?: Uint32Array | undefined;
+  /** Named counts that add up over the job. */
+  readonly tallies?: Readonly<Record<string, number>> | undefined;
+  /** Where the source goes on after this unit. It survives JSON. */
+  readonly next: unknown;
+  /** How many records the whole job now looks like having. */
+  readonly expected: number | undefined;
+}
+
+export interface Unit {
+  readonly rows: number;
+  readonly bytes: number;
+  /** May run beside other units' preparations. */
+  prepare(): Promise<Preparation>;
+}
+
+/**
+ * What to do where the stored entity is no longer the one that was read when the unit was prepared: write anyway
+ * (with no transaction), leave it alone, or make the same changes to it.
+ */
+export type WhenChanged = 'overwrite' | 'leave' | 'rebase';
+
+/** One type of job: a source of units. The runner supplies the journal, the pace, pausing and progress. */
+export interface Work {
+  readonly whenChanged: WhenChanged;
+  units(from: unknown): AsyncIterable<Unit>;
+  /** Describes a row that the store refused. `from` is where the source stood before its unit. */
+  reject(from: unknown, row: number, problem: Problem): Promise<Reject>;
+}
+
+export interface WorkContext {
+  readonly journal: Journal;
+  readonly store: Store;
+  readonly courier: Courier;
+}

@@ -1,0 +1,33 @@
+const DAY_SECONDS = 86_400;
+const MAX_CACHED_DAYS = 200_000;
+
+/** Takes wall-clock seconds to epoch seconds. Undefined for a time that the clocks skipped. */
+export type Zone = (wallSeconds: number) => number | undefined;
+
+/** A time that the clocks showed twice is taken as the first. */
+export function zoneNamed(timeZone: string): Zone {
+  if (timeZone === 'UTC') return (wallSeconds) => wallSeconds;
+  const format = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' });
+  const offsetAt = (seconds: number): number => {
+    const [, sign, hours = 0, minutes = 0, rest = 0] =
+      /([-+−])(\d\d):(\d\d)(?::(\d\d))?$/.exec(format.format(seconds * 1000)) ?? [];
+    return (sign === '+' ? 1 : -1) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(rest));
+  };
+
+  // Asking Intl is slow, and the offset is the same all day on all but a few days.
+  const byDay = new Map<number, number>();
+  const offsetOnDay = (day: number): number => {
+    if (byDay.size > MAX_CACHED_DAYS) byDay.clear();
+    if (!byDay.has(day)) byDay.set(day, offsetAt(day * DAY_SECONDS));
+    return byDay.get(day)!;
+  };
+
+  return (wallSeconds) => {
+    const day = Math.floor(wallSeconds / DAY_SECONDS);
+    const before = offsetOnDay(day - 1);
+    const after = offsetOnDay(day + 2);
+    if (before === after) return wallSeconds - before;
+    const offset = [before, after].find((each) => offsetAt(wallSeconds - each) === each);
+    return offset === undefined ? undefined : wallSeconds - offset;
+  };
+}

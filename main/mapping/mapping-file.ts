@@ -1,0 +1,81 @@
+import { isUtf8 } from 'node:buffer';
+import { readFile } from 'node:fs/promises';
+import { Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
+import { z } from 'zod';
+import { type Mapping, MAPPING_VERSION, mappingFields, propertyRuleSchema } from '../../common/mapping.ts';
+import { Failure } from '../../common/problems.ts';
+
+const MAX_FILE_BYTES = 8 * 1024 * 1024;
+/** Fields that name columns, kinds or patterns, where YAML would turn `2019` or `true` into something else. */
+const TEXT_FIELDS = new Set<unknown>(['from', 'kind', 'fromKind', 'latitude', 'longitude', 'skip', 'columns', 'split', 'format', 'template']);
+
+export const mappingFileSchema = z.strictObject({
+  longshore: z.literal(MAPPING_VERSION),
+  ...mappingFields,
+  properties: z.record(z.string(), propertyRuleSchema).default({}),
+});
+
+export async function readMappingFile(file: string): Promise<Mapping> {
+  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
+    throw new Failure(error.code === 'ENOENT' ? { code: 'fileMissing', file } : { code: 'fileUnreadable', file, detail: error.message });
+  });
+  if (bytes.length > MAX_FILE_BYTES || !isUtf8(bytes)) throw new Failure({ code: 'mappingNotUtf8', file });
+  return parseMapping(bytes.toString(), file);
+}
+
+export function parseMapping(text: string, file: string): Mapping {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, stringKeys: true, prettyErrors: false });
+  const invalid = (offset: number, detail: string): Failure =>
+    new Failure({ code: 'badMapping', file, line: lineCounter.linePos(offset).line || 1, detail });
+  const [syntaxError] = document.errors;
+  if (syntaxError) throw invalid(syntaxError.pos[0], syntaxError.message);
+  if (Number(document.get('longshore')) > MAPPING_VERSION) throw new Failure({ code: 'newerFormat', file });
+
+  visit(document, {
+    Pair(_, { key, value }) {
+      if (!isScalar(key) || !TEXT_FIELDS.has(key.value) || !isNode(value) || isMap(value)) return;
+      visit(value, { Scalar: (__, scalar) => void (scalar.value = scalar.source) });
+    },
+  });
+  const parsed = mappingFileSchema.safeParse(document.toJS());
+  if (!parsed.success) {
+    const issue = mostSpecific(parsed.error.issues);
+    const path = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0]!] : issue.path;
+    throw invalid(offsetOf(document, path), `${issue.path.join('.')}${issue.path.length > 0 ? ': ' : ''}${issue.message}`);
+  }
+
+  const { longshore: _, properties, ...rest } = parsed.data;
+  const written = document.get('properties');
+  const names = isMap(written) ? written.items.map(({ key }) => String(key)) : Object.keys(properties);
+  return { ...rest, properties: names.map((name) => ({ name, ...properties[name]! })) };
+}
+
+/** An unknown key explains most other complaints. Of a union's branches, the nearest miss is the one meant. */
+function mostSpecific(issues: readonly z.core.$ZodIssue[]): z.core.$ZodIssue {
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0]!;
+  if (issue.code !== 'invalid_union') return issue;
+  const [nearest] = issue.errors.filter((branch) => branch.some(({ path, code }) => path.length > 0 || code === 'unrecognized_keys')).toSorted((a, b) => a.length - b.length);
+  const inner = nearest && mostSpecific(nearest);
+  return inner ? { ...inner, path: [...issue.path, ...inner.path] } : issue;
+}
+
+/** Where a key is written, or else the nearest thing around it that is. */
+function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+  if (path.length === 0) return 0;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const node = isMap(parent) ? parent.items.find(({ key }) => String(key) === path.at(-1))?.key : document.getIn(path, true);
+  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
+}
+
+export function formatMapping({ source, kind, parent, key, properties, skip, others }: Mapping): string {
+  const rules = new Map(properties.map(({ name, ...rule }) => [name, rule]));
+  const fields = { longshore: MAPPING_VERSION, source, kind, parent, key, properties: rules, skip, others };
+  const document = new Document(fields, { aliasDuplicateObjects: false });
+  visit(document, {
+    Collection(_, collection, ancestors) {
+      collection.flow = ancestors.length > 1 && collection !== document.get('properties');
+    },
+  });
+  return document.toString({ lineWidth: 0 });
+}

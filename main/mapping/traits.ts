@@ -1,0 +1,86 @@
+import { parseKeyPath } from '../datastore/key-text.ts';
+import { exceedsBytes, LIMITS } from '../datastore/limits.ts';
+import { readEvidentDate, readYearLastDate, SHORT_YEAR } from './cells/date-spellings.ts';
+import { readPair } from './cells/geo.ts';
+import { readJson } from './cells/json.ts';
+import { dependsOnMark, doubleOf, integerOf, plainNumber, specialDouble } from './cells/numbers.ts';
+
+/** What can be said of one cell, as bits: first the ways that it can be read, then what is notable about it. */
+export const TRAIT = {
+  integerByPoint: 1 << 0,
+  integerByComma: 1 << 1,
+  doubleByPoint: 1 << 2,
+  doubleByComma: 1 << 3,
+  boolean: 1 << 4,
+  dayFirst: 1 << 5,
+  monthFirst: 1 << 6,
+  latitudeFirst: 1 << 7,
+  longitudeFirst: 1 << 8,
+  key: 1 << 9,
+  json: 1 << 10,
+  id: 1 << 11,
+  /** Only spaces, which any type but string takes for empty. */
+  blank: 1 << 12,
+  threeDigitsAfterPoint: 1 << 13,
+  threeDigitsAfterComma: 1 << 14,
+  orderMatters: 1 << 15,
+  shortYear: 1 << 16,
+  leadingZero: 1 << 17,
+  tooManyDigits: 1 << 18,
+  tooLongToIndex: 1 << 19,
+  yearLast: 1 << 20,
+} as const;
+
+const WHOLE_NUMBER = TRAIT.integerByPoint | TRAIT.integerByComma | TRAIT.doubleByPoint | TRAIT.doubleByComma;
+const LONGEST_SCALAR = 100;
+/** Valid numbers, but far more often a telephone number, an IP address or a code such as 12E3. */
+const SELDOM_A_NUMBER = /^(?:\+\d{7,}|[\d ]+ \d{3}|\d+(?:\.\d{3}){3}|\d\d+e\d+)$/i;
+
+/** Built on the converter's own readers, so that a proposed type never rejects a row. */
+export function traitsOf(cell: string): number {
+  if (/^[1-9]\d{0,14}$/.test(cell)) return WHOLE_NUMBER | TRAIT.id;
+  const text = cell.trim();
+  if (text === '') return TRAIT.blank;
+  const length = exceedsBytes(cell, LIMITS.indexedValue) ? TRAIT.tooLongToIndex : 0;
+  if (text[0] === '{' || text[0] === '[') return length | ('code' in readJson(text, false) ? 0 : TRAIT.json);
+  if (/^[A-Z_][\w.-]*\(/.test(text) && parseKeyPath(text)) return length | TRAIT.key;
+  if (text.length > LONGEST_SCALAR) return length;
+  if (!/\d/.test(text)) {
+    if (text.length > 9) return 0;
+    if (/^(?:true|false)$/i.test(text)) return TRAIT.boolean;
+    return specialDouble(text) === undefined ? 0 : TRAIT.doubleByPoint | TRAIT.doubleByComma;
+  }
+  return numberTraits(text) || dateTraits(text) || pointTraits(text);
+}
+
+function numberTraits(text: string): number {
+  if (!/^[-+−.,\d][\d.,'’ \u00a0\u202f]*(?:e[-+]?\d+)?$/i.test(text) || SELDOM_A_NUMBER.test(text)) return 0;
+  if (/^0\d+$/.test(text)) return TRAIT.leadingZero;
+  const byMark = (plain: string | undefined, integer: number, double: number): number => {
+    if (plain === undefined) return 0;
+    const asInteger = plain.includes('.') || integerOf(plain) === undefined ? 0 : integer;
+    return asInteger | (doubleOf(plain) === undefined ? 0 : double) || TRAIT.tooManyDigits;
+  };
+  const traits =
+    byMark(plainNumber(text, 'point'), TRAIT.integerByPoint, TRAIT.doubleByPoint) |
+    byMark(plainNumber(text, 'comma'), TRAIT.integerByComma, TRAIT.doubleByComma);
+  if (dependsOnMark(text)) return traits | (text.includes('.') ? TRAIT.threeDigitsAfterPoint : TRAIT.threeDigitsAfterComma);
+  return traits & TRAIT.integerByPoint && /^[1-9]\d*$/.test(text) ? traits | TRAIT.id : traits;
+}
+
+function dateTraits(text: string): number {
+  if (readEvidentDate(text)) return TRAIT.dayFirst | TRAIT.monthFirst;
+  const dayFirst = readYearLastDate(text, 'day-first');
+  const monthFirst = readYearLastDate(text, 'month-first');
+  if (!dayFirst && !monthFirst) return SHORT_YEAR.test(text) ? TRAIT.shortYear : 0;
+  const differ = dayFirst && monthFirst && dayFirst.wallSeconds !== monthFirst.wallSeconds;
+  return TRAIT.yearLast | (dayFirst ? TRAIT.dayFirst : 0) | (monthFirst ? TRAIT.monthFirst : 0) | (differ ? TRAIT.orderMatters : 0);
+}
+
+function pointTraits(text: string): number {
+  // Two whole numbers are more often a list or a score, though a zero point is common among real ones.
+  const pair = /[,，]/.test(text) && (text.includes('.') || /^0, ?0$/.test(text)) ? readPair(text) : undefined;
+  if (!pair) return 0;
+  const [first, second] = pair.map(Math.abs) as [number, number];
+  return (first <= 90 && second <= 180 ? TRAIT.latitudeFirst : 0) | (first <= 180 && second <= 90 ? TRAIT.longitudeFirst : 0);
+}

@@ -1,0 +1,54 @@
+import { fork, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import type { Readable } from 'node:stream';
+import { benchFolder } from './inputs.ts';
+
+const here = import.meta.dirname;
+export const benchHome = path.join(benchFolder, 'home');
+
+export async function startNullServer() {
+  const child = fork(path.join(here, 'null-server.ts'));
+  const [address] = await once(child, 'message');
+  return {
+    address: address as string,
+    /** How many mutations have arrived since the last call. */
+    async takeCount() {
+      child.send('count');
+      return (await once(child, 'message'))[0] as number;
+    },
+    [Symbol.dispose]: () => child.disconnect(),
+  };
+}
+
+export interface Timing {
+  seconds: number;
+  peakBytes: number;
+  output: string;
+}
+
+/** Times a whole Node process. */
+async function timed(args: string[]): Promise<Timing> {
+  const startedAt = performance.now();
+  const child = spawn(process.execPath, ['--import', path.join(here, 'peak-memory.js'), ...args], {
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+    env: { ...process.env, LONGSHORE_HOME: benchHome },
+  });
+  const [output, errors, peak, [status]] = await Promise.all([text(child.stdout!), text(child.stderr!), text(child.stdio[3] as Readable), once(child, 'close')]);
+  if (status !== 0 && status !== 3) throw new Error(`${args.join(' ')} exited with ${status}\n${errors}`);
+  return { seconds: (performance.now() - startedAt) / 1000, peakBytes: Number(peak), output };
+}
+
+export const clearHome = () => fs.rmSync(benchHome, { recursive: true, force: true });
+export const longshore = (...args: string[]) => timed([path.join(here, '../../bin/longshore.js'), ...args, '--json']);
+export const baseline = (...args: string[]) => timed([path.join(here, 'baseline.ts'), ...args]);
+export const at = (address: string) => ['--project', 'bench', '--emulator', address];
+
+export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
+
+export function printTable(heading: string[], rows: (string | number)[][]) {
+  for (const row of [heading, heading.map(() => '---'), ...rows]) console.log(`| ${row.join(' | ')} |`);
+  console.log();
+}

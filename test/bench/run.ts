@@ -1,0 +1,14 @@
+import os from 'node:os';
+import { parseArgs } from 'node:util';
+import { estimates } from './estimates.ts';
+import { slowLine, uploads } from './uploads.ts';
+
+const SUITES = { uploads, 'slow-line': slowLine, estimates };
+
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { rounds: { type: 'string', default: '3' } } });
+console.log(`${os.cpus()[0]?.model}, ${os.availableParallelism()} cores, Node ${process.version}\n`);
+for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
+  const suite = SUITES[name as keyof typeof SUITES];
+  if (!suite) throw new Error(`The suites are: ${Object.keys(SUITES).join(', ')}`);
+  await suite(Number(values.rounds));
+}
