@@ -69,6 +69,10 @@ export type KeyRule = Mapping['key'];
 export type ParentRule = z.infer<typeof parentSchema>;
 export type IdentifierRule = z.infer<typeof fromColumn | typeof fromTemplate | typeof fromHash>;
 
+export function isWholePath(key: KeyRule): key is z.infer<typeof fromPath> {
+  return key !== 'auto' && 'type' in key && key.type === 'path';
+}
+
 /** Splits a template into literal text at even places and column names at odd ones. `{{` and `}}` are braces. */
 export function templateParts(template: string): string[] {
   const parts = [''];

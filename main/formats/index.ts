@@ -4,7 +4,7 @@ import type { Detection, Layout, Reading } from '../../common/reading.ts';
 import { detectCsv } from './csv/detect.ts';
 import { csvReader } from './csv/reader.ts';
 import { stampOf } from './input.ts';
-import type { Reader } from './records.ts';
+import type { Block, Position, Reader } from './records.ts';
 
 type Format = Layout['format'];
 
@@ -19,6 +19,11 @@ const FORMAT_OF_EXTENSION = new Map<string, Format>([
 ]);
 
 export const readerFor = (layout: Layout): Reader => READERS[layout.format];
+
+export async function firstBlock(file: string, layout: Layout, from?: Position, blockBytes?: number): Promise<Block | undefined> {
+  await using blocks = readerFor(layout).blocks(file, layout, from, blockBytes);
+  return (await blocks.next()).value as Block | undefined;
+}
 
 /** Works out whatever `reading` leaves open. With `headOnly` it answers at once, from the start of the file. */
 export async function detectLayout(file: string, reading: Reading, headOnly = false): Promise<Detection> {

@@ -35,7 +35,7 @@ export interface Reader {
   /** The same file, layout, position and size always give the same blocks. */
   blocks(file: string, layout: Layout, from?: Position, blockBytes?: number): AsyncGenerator<Block>;
   /** Needs nothing but its arguments, so that it can run on any thread. */
-  parse(block: Block, layout: Layout): InputRecord[];
+  parse(block: Block, layout: Layout): Iterable<InputRecord>;
   /** A record exactly as the file has it. */
   raw(block: Block, record: number): Uint8Array;
   /** A file of the same format that holds rejected records, each beside its line, column and reason. */

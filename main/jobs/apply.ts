@@ -4,13 +4,13 @@ import type { Entity } from '../datastore/values.ts';
 import { decodeEntity } from '../datastore/wire/decode.ts';
 import { encode, writeEntity } from '../datastore/wire/encode.ts';
 import { type Mutation, mutationAt, packMutations, upsertOf } from '../datastore/wire/mutations.ts';
+import { release } from '../datastore/wire/release.ts';
 import { countRows, type Parts } from '../pacing/batches.ts';
 import { mayStillLand } from '../pacing/faults.ts';
 import type { Delivery } from '../pacing/sender.ts';
 import type { Journal, Settlement } from './journal.ts';
 import type { Ledger } from './ledger.ts';
-import type { StoredUnit } from './unit-packing.ts';
-import type { Work } from './work.ts';
+import type { ReadyUnit, Work } from './work.ts';
 
 /** Makes in `current` the changes that lead from `before` to `wanted`. */
 function rebase(current: Encoded, before: Encoded | undefined, wanted: Encoded): Mutation {
@@ -27,7 +27,7 @@ function rebase(current: Encoded, before: Encoded | undefined, wanted: Encoded):
 }
 
 /** Writes in a transaction, and returns which rows of each part were left alone because someone had changed them. */
-async function writeGuarded(store: Store, work: Work, parts: Parts<StoredUnit>, deadline: number): Promise<Set<number>[]> {
+async function writeGuarded(store: Store, work: Work, parts: Parts<ReadyUnit>, deadline: number): Promise<Set<number>[]> {
   const rows = parts.flatMap(({ unit, rows: own }, part) =>
     own.map((row) => ({ part, row, wanted: mutationAt(unit.writes, row)!, before: unit.before && mutationAt(unit.before, row)?.entity })),
   );
@@ -52,7 +52,7 @@ async function writeGuarded(store: Store, work: Work, parts: Parts<StoredUnit>, 
 }
 
 /** The second phase of a unit: sends its writes and journals what became of each. */
-export function delivery(store: Store, work: Work, journal: Journal, ledger: Ledger): Delivery<StoredUnit> {
+export function delivery(store: Store, work: Work, journal: Journal, ledger: Ledger): Delivery<ReadyUnit> {
   const { writesTo } = journal.get('heading');
   return {
     async write(parts, slices, deadline) {
@@ -65,13 +65,14 @@ export function delivery(store: Store, work: Work, journal: Journal, ledger: Led
         if (error instanceof StoreError && !mayStillLand(error)) ledger.resolve(sends, error.unsent);
         throw error;
       }
-      journal.settle(
+      const finished = journal.settle(
         parts.flatMap(({ unit, rows }, part): Settlement[] => [
           { unit: unit.id, outcome: 'skipped', rows: [...(leftAlone[part] ?? [])] },
           { unit: unit.id, outcome: 'written', rows: leftAlone[part] ? rows.filter((row) => !leftAlone[part]!.has(row)) : rows },
         ]),
       );
       ledger.resolve(sends, false);
+      for (const { unit } of parts) if (finished.has(unit.id)) release(unit.writes.bytes);
     },
 
     async refuse({ unit, rows }, detail) {

@@ -8,14 +8,17 @@ import { inTransaction, openDatabase } from '../datastore/sqlite.ts';
 import { rowsOf } from '../datastore/wire/mutations.ts';
 import { homeFolder } from './home.ts';
 import type { JobEntries } from './job-record.ts';
-import { bytesOf, type PackedUnit, type StoredUnit, unpackUnit, wordsOf } from './unit-packing.ts';
+import { bytesOf, type PackedUnit, packUnit, type StoredUnit, unpackUnit, wordsOf } from './unit-packing.ts';
 import type { Preparation, Reject } from './work.ts';
 
 const MIGRATIONS = [
   `CREATE TABLE entries (name TEXT PRIMARY KEY, value TEXT NOT NULL);
    CREATE TABLE counts (name TEXT PRIMARY KEY, value INTEGER NOT NULL);
    CREATE TABLE units (id INTEGER PRIMARY KEY, next TEXT NOT NULL, pending INTEGER NOT NULL);
-   CREATE TABLE contents (unit INTEGER PRIMARY KEY, claims BLOB, groups BLOB, writes BLOB NOT NULL, before BLOB);
+   CREATE TABLE contents (
+     unit INTEGER PRIMARY KEY, claims BLOB, groups BLOB, keys BLOB NOT NULL, digests BLOB NOT NULL, before BLOB
+   );
+   CREATE TABLE unfinished_writes (unit INTEGER PRIMARY KEY, writes BLOB NOT NULL);
    CREATE TABLE settled (unit INTEGER NOT NULL, outcome TEXT NOT NULL, rows BLOB NOT NULL);
    CREATE INDEX settled_by_unit ON settled (unit);
    CREATE TABLE rejects (
@@ -104,12 +107,15 @@ export class Journal {
   }
 
   /** Returns the unit's number once its preparation would survive a power cut. */
-  addUnit(preparation: Preparation, { claims, groups, writes, before }: PackedUnit): number {
+  addUnit(preparation: Preparation, withWrites: boolean): number {
+    const pending = rowsOf(preparation.writes).length;
+    const { claims, groups, keys, digests, before, writes } = packUnit(preparation, withWrites && pending > 0);
     const { read, skipped, rejects, tallies, next, expected } = preparation;
     return this.#durably(() => {
       const adding = this.#sql('INSERT INTO units (next, pending) VALUES (?, ?)');
-      const unit = Number(adding.run(JSON.stringify(next), rowsOf(preparation.writes).length).lastInsertRowid);
-      this.#run('INSERT INTO contents VALUES (?, ?, ?, ?, ?)', unit, claims, groups, writes, before);
+      const unit = Number(adding.run(JSON.stringify(next), pending).lastInsertRowid);
+      this.#run('INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)', unit, claims, groups, keys, digests, before);
+      if (writes) this.#run('INSERT INTO unfinished_writes VALUES (?, ?)', unit, writes);
       this.#addRejects(unit, rejects);
       this.#count({ read, skipped, rejected: rejects.length, ...tallies });
       this.set('expected', expected ?? null);
@@ -117,20 +123,26 @@ export class Journal {
     });
   }
 
-  /** A power cut may lose this, and then the same rows are sent again, which is harmless. */
-  settle(settlements: readonly Settlement[]): void {
-    inTransaction(this.#database, () => {
+  /** A power cut may lose this, and then the same rows are sent again, which is harmless. Returns the units that it finishes. */
+  settle(settlements: readonly Settlement[]): Set<number> {
+    return inTransaction(this.#database, () => {
+      const finished = new Set<number>();
       for (const { unit, outcome, rows, rejects = [] } of settlements) {
         if (rows.length === 0) continue;
         this.#count({ [outcome]: rows.length });
         this.#addRejects(unit, rejects);
         const { pending } = this.#sql('UPDATE units SET pending = pending - ? WHERE id = ? RETURNING pending').get(rows.length, unit)!;
-        // In a finished unit every row is written unless it is listed otherwise.
-        if (pending === 0) this.#run("DELETE FROM settled WHERE unit = ? AND outcome = 'written'", unit);
+        if (pending === 0) {
+          finished.add(unit);
+          this.#run('DELETE FROM unfinished_writes WHERE unit = ?', unit);
+          // In a finished unit every row is written unless it is listed otherwise.
+          this.#run("DELETE FROM settled WHERE unit = ? AND outcome = 'written'", unit);
+        }
         if (pending !== 0 || outcome !== 'written') {
           this.#run('INSERT INTO settled VALUES (?, ?, ?)', unit, outcome, bytesOf(Uint32Array.from(rows)));
         }
       }
+      return finished;
     });
   }
 
@@ -145,7 +157,7 @@ export class Journal {
   }
 
   unit(id: number): StoredUnit {
-    return unpackUnit(id, this.#sql('SELECT * FROM contents WHERE unit = ?').get(id) as unknown as PackedUnit);
+    return unpackUnit(id, this.#sql('SELECT * FROM contents LEFT JOIN unfinished_writes USING (unit) WHERE unit = ?').get(id) as unknown as PackedUnit);
   }
 
   settledRows(unit: number): Set<number> {

@@ -6,7 +6,7 @@ import type { Sender } from '../pacing/sender.ts';
 import type { Journal } from './journal.ts';
 import type { Ledger } from './ledger.ts';
 import { snapshotOf } from './snapshot.ts';
-import type { StoredUnit } from './unit-packing.ts';
+import type { ReadyUnit } from './work.ts';
 
 const TICK_MS = 250;
 /** The figures shown are of the last few seconds; time left looks further back, so that it does not jump. */
@@ -34,7 +34,7 @@ export interface Watched {
 export class Monitor {
   /** Set while the job waits for something other than its own calls. */
   waitingFor: Hold | undefined = { by: 'starting' };
-  sender: Sender<StoredUnit> | undefined;
+  sender: Sender<ReadyUnit> | undefined;
   isStopping = false;
   readonly #watched: Watched;
   readonly #timer: NodeJS.Timeout;

@@ -2,15 +2,14 @@ import { rowsOf } from '../datastore/wire/mutations.ts';
 import type { Wakeup } from '../pacing/waiting.ts';
 import type { Sender } from '../pacing/sender.ts';
 import type { Journal } from './journal.ts';
-import { packUnit, type StoredUnit } from './unit-packing.ts';
-import type { Work } from './work.ts';
+import type { ReadyUnit, Work } from './work.ts';
 
 const MAX_UNITS_PREPARING = 48;
 
 export interface Pipeline {
   readonly work: Work;
   readonly journal: Journal;
-  readonly sender: Sender<StoredUnit>;
+  readonly sender: Sender<ReadyUnit>;
   readonly wakeup: Wakeup;
   readonly halt: (error: unknown) => void;
 }
@@ -31,7 +30,8 @@ export async function feedSender({ work, journal, sender, wakeup, halt }: Pipeli
       await room();
       const unit = journal.unit(id);
       const settled = journal.settledRows(id);
-      sender.add(unit, rowsOf(unit.writes).filter((row) => !settled.has(row)));
+      const writes = unit.writes ?? (await work.rebuild!(journal.positionAfter(id - 1), unit));
+      sender.add({ id, writes, before: unit.before, groups: unit.groups }, rowsOf(writes).filter((row) => !settled.has(row)));
     }
 
     for await (const unit of work.units(journal.positionAfter())) {
@@ -43,12 +43,12 @@ export async function feedSender({ work, journal, sender, wakeup, halt }: Pipeli
         coming.bytes += sign * bytes;
       };
       track(1);
-      const prepared = unit.prepare().then(async (preparation) => ({ preparation, packed: await packUnit(preparation) }));
+      const prepared = unit.prepare();
       prepared.catch(halt);
       journalled = journalled.then(async () => {
-        const { preparation, packed } = await prepared;
+        const preparation = await prepared;
         const { writes, before, groups } = preparation;
-        const id = journal.addUnit(preparation, packed);
+        const id = journal.addUnit(preparation, !work.rebuild);
         track(-1);
         sender.add({ id, writes, before, groups }, rowsOf(writes));
       });

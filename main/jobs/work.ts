@@ -1,8 +1,10 @@
 import type { Problem, Rejection } from '../../common/problems.ts';
 import type { Store } from '../datastore/store.ts';
 import type { Mutations } from '../datastore/wire/mutations.ts';
+import type { Receipt } from '../datastore/wire/receipt.ts';
 import type { Courier } from '../pacing/courier.ts';
 import type { Journal } from './journal.ts';
+import type { StoredUnit } from './unit-packing.ts';
 
 /** A rejection, with its place in its unit and the record as it was. */
 export interface Reject extends Rejection {
@@ -12,7 +14,7 @@ export interface Reject extends Rejection {
 
 /**
  * Everything about a unit that could come out differently a second time. Once this is in the journal the unit can be
- * applied, undone or verified without its source.
+ * undone or verified without its source.
  */
 export interface Preparation {
   readonly read: number;
@@ -20,6 +22,7 @@ export interface Preparation {
   readonly rejects: readonly Reject[];
   /** Upserts and deletes of complete keys, which are safe to repeat. */
   readonly writes: Mutations;
+  readonly receipt: Receipt;
   /** For each write, an upsert of what was stored under its key; empty where nothing was. Absent if never read. */
   readonly before?: Mutations | undefined;
   readonly groups?: Uint32Array | undefined;
@@ -31,6 +34,12 @@ export interface Preparation {
   readonly next: unknown;
   /** How many records the whole job now looks like having. */
   readonly expected: number | undefined;
+}
+
+/** A journalled unit on its way to the store. */
+export interface ReadyUnit extends Pick<Preparation, 'writes' | 'before'> {
+  readonly id: number;
+  readonly groups: Uint32Array | undefined;
 }
 
 export interface Unit {
@@ -50,7 +59,12 @@ export type WhenChanged = 'overwrite' | 'leave' | 'rebase';
 export interface Work {
   readonly whenChanged: WhenChanged;
   units(from: unknown): AsyncIterable<Unit>;
-  /** Describes a row that the store refused. `from` is where the source stood before its unit. */
+  /**
+   * Makes an unfinished unit's writes again, given where the source stood before it. Without this, the journal keeps
+   * them until the unit is finished.
+   */
+  rebuild?(from: unknown, unit: StoredUnit): Promise<Mutations>;
+  /** Describes a row that the store refused. */
   reject(from: unknown, row: number, problem: Problem): Promise<Reject>;
 }
 

@@ -1,4 +1,4 @@
-import { columnsOfProperty, type Mapping, type PropertyRule } from '../../common/mapping.ts';
+import { columnsOfProperty, isWholePath, type Mapping, type PropertyRule } from '../../common/mapping.ts';
 import { Failure, type Problem } from '../../common/problems.ts';
 import { checkName, checkValue } from '../datastore/limits.ts';
 import { type KeyPath, makeValue, type Partition, type Value } from '../datastore/values.ts';
@@ -56,7 +56,7 @@ function checkMapping({ kind, key, parent = [], properties }: Mapping): void {
     const halves = [latitude, longitude].filter((half) => half !== undefined).length;
     if (halves === 1 || (halves === 2 && type !== 'geo')) throw new Failure({ code: 'halfAPoint', name });
   }
-  if (parent.length > 0 && key !== 'auto' && 'type' in key && key.type === 'path') {
+  if (parent.length > 0 && isWholePath(key)) {
     throw new Failure({ code: 'parentAndPath' });
   }
 }

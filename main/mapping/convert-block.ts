@@ -1,7 +1,9 @@
+import { isWholePath } from '../../common/mapping.ts';
 import type { Problem } from '../../common/problems.ts';
 import { checkTotals, SURELY_SMALL_ENTITY } from '../datastore/limits.ts';
-import { writeKeyField, writeProperty } from '../datastore/wire/encode.ts';
+import { byName, writeKeyField, writeProperty } from '../datastore/wire/encode.ts';
 import { type Mutations, writeUpsert } from '../datastore/wire/mutations.ts';
+import { type Receipt, receiptOf } from '../datastore/wire/receipt.ts';
 import { ENTITY } from '../datastore/wire/tags.ts';
 import { WireWriter } from '../datastore/wire/writer.ts';
 import { hasCells, type InputRecord } from '../formats/records.ts';
@@ -21,6 +23,7 @@ export interface RecordRejection {
 export interface Converted {
   readonly outcomes: Uint8Array<ArrayBuffer>;
   readonly mutations: Mutations;
+  readonly receipt: Receipt;
   readonly keyHashes: Uint32Array<ArrayBuffer>;
   /** The entity group of each row; undefined where no row has a parent. */
   readonly groups: Uint32Array | undefined;
@@ -28,29 +31,33 @@ export interface Converted {
   readonly timesCut: number;
 }
 
-export function blockConverter(conversion: Conversion): (records: readonly InputRecord[]) => Converted {
+export function blockConverter(conversion: Conversion): (records: Iterable<InputRecord>, count: number) => Converted {
   const compiled = compile(conversion);
-  const names = compiled.properties.map(({ name }) => Buffer.from(name));
+  const fields = compiled.properties
+    .map(({ name }, at) => ({ name, at, encodedName: Buffer.from(name) }))
+    .toSorted((a, b) => byName(a.name, b.name));
   // The project is understood from the request, so the keys leave it out.
   const partition = { ...conversion.partition, project: '' };
+  const mayHaveParents = Boolean(conversion.mapping.parent?.length) || isWholePath(conversion.mapping.key);
   // Never small enough to come from Node's shared pool, whose memory cannot be handed to another thread.
-  let usualBytes = Buffer.poolSize;
+  let usualBytes = 2 * Buffer.poolSize;
 
-  return (records) => {
+  return (records, count) => {
     const writer = new WireWriter(usualBytes);
-    const outcomes = new Uint8Array(records.length);
-    const ends = new Uint32Array(records.length);
-    const keyHashes = new Uint32Array(records.length * HASH_WORDS);
-    const roots: Row['path'][] = [];
+    const outcomes = new Uint8Array(count);
+    const ends = new Uint32Array(count);
+    const keyHashes = new Uint32Array(count * HASH_WORDS);
+    const groups = mayHaveParents ? new Uint32Array(count) : undefined;
     const rejections: RecordRejection[] = [];
     let record = 0;
+    let hasParents = false;
     compiled.timesCut = 0;
 
     const writeRow = (_: WireWriter, { path, values }: Row): void => {
       const keyStart = writer.length;
       writeKeyField(writer, ENTITY.key, { partition, path });
       hashKey(writer.bytes, keyStart, writer.length, keyHashes, record * HASH_WORDS);
-      for (let at = 0; at < values.length; at++) if (values[at]) writeProperty(writer, names[at]!, values[at]!);
+      for (const { at, encodedName } of fields) if (values[at]) writeProperty(writer, encodedName, values[at]);
     };
 
     const add = (cells: readonly string[]): Omit<RecordRejection, 'record'> | undefined => {
@@ -68,24 +75,22 @@ export function blockConverter(conversion: Conversion): (records: readonly Input
       const { id } = row.path.at(-1)!;
       if (id === undefined) outcomes[record] = OUTCOME.needsId;
       else outcomes[record] = typeof id === 'string' ? OUTCOME.named : OUTCOME.numbered;
-      roots[record] = row.path;
+      if (groups) groups[record] = hashGroup(row.path[0]!);
+      hasParents ||= row.path.length > 1;
       return undefined;
     };
 
-    for (; record < records.length; record++) {
-      const input = records[record] ?? null;
+    for (const input of records) {
       const rejection = input && (hasCells(input) ? add(input) : { problem: input });
       if (rejection) {
         outcomes[record] = OUTCOME.rejected;
         rejections.push({ record, ...rejection });
       }
-      ends[record] = writer.length;
+      ends[record++] = writer.length;
     }
 
     usualBytes = Math.ceil(writer.length * 1.05) + Buffer.poolSize;
-    const groups = roots.some((path) => path.length > 1)
-      ? Uint32Array.from(records.keys(), (at) => (roots[at] ? hashGroup(roots[at][0]!) : 0))
-      : undefined;
-    return { outcomes, mutations: { bytes: writer.finish(), ends }, keyHashes, groups, rejections, timesCut: compiled.timesCut };
+    const mutations = { bytes: writer.finish(), ends };
+    return { outcomes, mutations, receipt: receiptOf(mutations), keyHashes, groups: hasParents ? groups : undefined, rejections, timesCut: compiled.timesCut };
   };
 }

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { columnsOfKey, type IdentifierRule, type Mapping, templateParts } from '../../common/mapping.ts';
+import { columnsOfKey, type IdentifierRule, isWholePath, type Mapping, templateParts } from '../../common/mapping.ts';
 import { excerpt, type Problem } from '../../common/problems.ts';
 import { parseKeyPath } from '../datastore/key-text.ts';
 import { checkKeyPath } from '../datastore/limits.ts';
@@ -78,7 +78,7 @@ function builtPathOf(elements: readonly { kind: string; id: ReturnType<typeof id
 export function compileKey(mapping: Mapping, place: Place): (cells: Cells) => KeyPath | Misfit {
   const { kind, key, parent = [] } = mapping;
   const pathOf =
-    key !== 'auto' && 'type' in key && key.type === 'path'
+    isWholePath(key)
       ? wholePathOf(mapping, key.from, key.fromKind ?? kind, place(key.from))
       : builtPathOf([
           ...parent.map((rule) => ({ kind: rule.kind, id: identifierOf(rule, place) })),

@@ -20,10 +20,11 @@ export interface Profile {
   readonly columns: readonly ColumnProfile[];
 }
 
-export function profileRecords(records: readonly InputRecord[], lines: Uint32Array, columnCount: number): Profile {
+export function profileRecords(records: Iterable<InputRecord>, lines: Uint32Array, columnCount: number): Profile {
   const columns = Array.from({ length: columnCount }, (): ColumnProfile => new Map());
   const profile: Profile = { rows: 0, emptyRows: 0, unreadableRows: 0, columns };
-  for (const [at, record] of records.entries()) {
+  for (const record of records) {
+    const line = lines[profile.rows + profile.emptyRows]!;
     profile[record === null ? 'emptyRows' : 'rows']++;
     if (!hasCells(record)) {
       if (record !== null) profile.unreadableRows++;
@@ -35,7 +36,7 @@ export function profileRecords(records: readonly InputRecord[], lines: Uint32Arr
       const traits = traitsOf(cell);
       const tally = columns[column]!.get(traits);
       if (tally) tally.count++;
-      else columns[column]!.set(traits, { count: 1, line: lines[at]!, value: excerpt(cell) });
+      else columns[column]!.set(traits, { count: 1, line, value: excerpt(cell) });
     }
   }
   return profile;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { KEY_COLUMN, type KeyRule, type Mapping, type PropertyRule, type PropertyType } from '../../common/mapping.ts';
+import { isWholePath, KEY_COLUMN, type KeyRule, type Mapping, type PropertyRule, type PropertyType } from '../../common/mapping.ts';
 import { Failure, type Problem } from '../../common/problems.ts';
 import type { ColumnReport, Proposal, Typing } from '../../common/proposal.ts';
 import type { Layout, Reading } from '../../common/reading.ts';
@@ -123,7 +123,7 @@ export function amendMapping(saved: Mapping, evidence: Omit<Evidence, 'profile' 
     if (place === undefined || rule.latitude !== undefined) return [rule];
     return key !== undefined && place === find(key) ? [] : [{ ...rule, type: retyped.get(place) ?? rule.type }];
   });
-  const savedKey = saved.key !== 'auto' && 'type' in saved.key && saved.key.type === 'path' ? { fromKind: saved.kind, ...saved.key } : saved.key;
+  const savedKey = isWholePath(saved.key) ? { fromKind: saved.kind, ...saved.key } : saved.key;
   return { ...saved, kind, key: key === undefined ? savedKey : wished.mapping.key, properties };
 }
 

@@ -36,21 +36,22 @@ const LONGEST_SCALAR = 100;
 /** Valid numbers, but far more often a telephone number, an IP address or a code such as 12E3. */
 const SELDOM_A_NUMBER = /^(?:\+\d{7,}|[\d ]+ \d{3}|\d+(?:\.\d{3}){3}|\d\d+e\d+)$/i;
 
+/** Most text is ruled out by its first character, or by its first word. */
+const MAY_BE_TYPED = /^(?:[\s\d+\-−.,([{]|[a-z]{3,9}(?:[.,]? \w|,|\s*$)|[a-z_][\w.-]*\()/i;
+
 /** Built on the converter's own readers, so that a proposed type never rejects a row. */
 export function traitsOf(cell: string): number {
+  const length = exceedsBytes(cell, LIMITS.indexedValue) ? TRAIT.tooLongToIndex : 0;
+  if (!MAY_BE_TYPED.test(cell)) return length;
   if (/^[1-9]\d{0,14}$/.test(cell)) return WHOLE_NUMBER | TRAIT.id;
   const text = cell.trim();
-  if (text === '') return TRAIT.blank;
-  const length = exceedsBytes(cell, LIMITS.indexedValue) ? TRAIT.tooLongToIndex : 0;
+  if (text === '') return length | TRAIT.blank;
   if (text[0] === '{' || text[0] === '[') return length | ('code' in readJson(text, false) ? 0 : TRAIT.json);
-  if (/^[A-Z_][\w.-]*\(/.test(text) && parseKeyPath(text)) return length | TRAIT.key;
+  if (text.endsWith(')') && /^[A-Z_][\w.-]*\(/.test(text) && parseKeyPath(text)) return length | TRAIT.key;
   if (text.length > LONGEST_SCALAR) return length;
-  if (!/\d/.test(text)) {
-    if (text.length > 9) return 0;
-    if (/^(?:true|false)$/i.test(text)) return TRAIT.boolean;
-    return specialDouble(text) === undefined ? 0 : TRAIT.doubleByPoint | TRAIT.doubleByComma;
-  }
-  return numberTraits(text) || dateTraits(text) || pointTraits(text);
+  if (/^(?:true|false)$/i.test(text)) return length | TRAIT.boolean;
+  if (specialDouble(text) !== undefined) return length | TRAIT.doubleByPoint | TRAIT.doubleByComma;
+  return length | (numberTraits(text) || pointTraits(text) || dateTraits(text));
 }
 
 function numberTraits(text: string): number {
@@ -79,8 +80,9 @@ function dateTraits(text: string): number {
 
 function pointTraits(text: string): number {
   // Two whole numbers are more often a list or a score, though a zero point is common among real ones.
-  const pair = /[,，]/.test(text) && (text.includes('.') || /^0, ?0$/.test(text)) ? readPair(text) : undefined;
+  const pair = /\..*[,，]|[,，].*\.|^0, ?0$/.test(text) ? readPair(text) : undefined;
   if (!pair) return 0;
-  const [first, second] = pair.map(Math.abs) as [number, number];
+  const first = Math.abs(pair[0]);
+  const second = Math.abs(pair[1]);
   return (first <= 90 && second <= 180 ? TRAIT.latitudeFirst : 0) | (first <= 180 && second <= 90 ? TRAIT.longitudeFirst : 0);
 }

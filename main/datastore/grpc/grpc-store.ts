@@ -6,6 +6,7 @@ import { type Int64, makeValue, type Partition } from '../values.ts';
 import { decodeKey, decodeValue, keyBytesOf } from '../wire/decode.ts';
 import { encode, writeValue } from '../wire/encode.ts';
 import { asBuffer } from '../wire/reader.ts';
+import { release } from '../wire/release.ts';
 import { Channel, type ChannelSettings } from './channel.ts';
 import { decodeResponse, encodeRequest, MORE_RESULTS, type Responses } from './messages.ts';
 
@@ -35,7 +36,9 @@ export class GrpcStore implements Store {
   }
 
   async commit(mutations: readonly Uint8Array[], deadline: number): Promise<void> {
-    await this.#channel.call('Commit', Buffer.concat([this.#commitHeader, ...mutations]), deadline);
+    const request = Buffer.concat([this.#commitHeader, ...mutations]);
+    await this.#channel.call('Commit', request, deadline);
+    release(request);
   }
 
   async transact(keys: readonly Encoded[], change: (found: Found) => Uint8Array, deadline: number): Promise<void> {

@@ -38,7 +38,7 @@ export function writeValue(writer: WireWriter, value: Value): void {
       writer.integer(VALUE.integer, value.value);
       break;
     case 'double':
-      writer.double(VALUE.double, value.value);
+      writer.double(VALUE.double, Number.isNaN(value.value) ? NaN : value.value);
       break;
     case 'string':
       writer.text(VALUE.string, value.value);
@@ -95,9 +95,12 @@ export function writeProperty(writer: WireWriter, name: string | Uint8Array, val
   writer.close(start);
 }
 
+export const byName = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
+/** Properties go in the order of their names, so that equal entities have equal bytes. */
 export function writeEntity(writer: WireWriter, { key, properties }: Entity): void {
   if (key) writeKeyField(writer, ENTITY.key, key);
-  for (const [name, value] of properties) writeProperty(writer, name, value);
+  for (const name of [...properties.keys()].toSorted(byName)) writeProperty(writer, name, properties.get(name)!);
 }
 
 export function encode<Message>(write: (writer: WireWriter, message: Message) => void, message: Message): Buffer {

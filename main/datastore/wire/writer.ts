@@ -1,8 +1,8 @@
 import type { Int64 } from '../values.ts';
 
 const MAX_VARINT_BYTES = 10;
-/** Below this length, copying ASCII by hand beats a call into the runtime. */
-const SHORT_TEXT = 32;
+/** Below this length, copying by hand beats a call into the runtime. */
+const SHORT_RUN = 32;
 
 /** Appends protobuf fields to one growing buffer. */
 export class WireWriter {
@@ -17,10 +17,12 @@ export class WireWriter {
     return this.bytes.subarray(0, this.length);
   }
 
-  raw(bytes: Uint8Array): void {
-    this.#reserve(bytes.length);
-    this.bytes.set(bytes, this.length);
-    this.length += bytes.length;
+  raw(source: Uint8Array, start = 0, end = source.length): void {
+    this.#reserve(end - start);
+    const { bytes, length } = this;
+    if (end - start < SHORT_RUN) for (let at = start; at < end; at++) bytes[length + at - start] = source[at]!;
+    else bytes.set(source.subarray(start, end), length);
+    this.length += end - start;
   }
 
   integer(tag: number, value: Int64): void {
@@ -51,7 +53,7 @@ export class WireWriter {
     this.#reserve(value.length * 3);
     const { bytes } = this;
     let ascii = 0;
-    if (value.length < SHORT_TEXT) {
+    if (value.length < SHORT_RUN) {
       for (let code; ascii < value.length && (code = value.charCodeAt(ascii)) < 128; ascii++) bytes[start + ascii] = code;
     }
     this.length += ascii === value.length ? ascii : bytes.write(value, start);

@@ -5,9 +5,9 @@ import type { Block, Position } from '../records.ts';
 import { codeUnitsOf, unitSizeOf } from '../text.ts';
 import { FLAW, RecordScanner } from './scanner.ts';
 
-/** Small enough that a block's records die young, large enough that journalling each block is cheap. */
-const BLOCK_BYTES = 256 * 1024;
-const MAX_BLOCK_RECORDS = 4000;
+/** Large enough that journalling each block is cheap, small enough that a few in flight take little memory. */
+const BLOCK_BYTES = 384 * 1024;
+const MAX_BLOCK_RECORDS = 5000;
 /** Past this a line cannot even be kept as a reject, and the file is surely not CSV. */
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
 
@@ -61,14 +61,13 @@ export async function* readBlocks(
 ): AsyncGenerator<Block> {
   await using input = await openInput(file);
   let from = (position as CsvPosition | undefined) ?? { ...layout.dataStart, brokenUntil: 0 };
-  const usualRead = blockBytes + Math.ceil(blockBytes / 16);
-  for (let wanted = usualRead; ; ) {
+  for (let wanted = blockBytes + (blockBytes >> 3); ; ) {
     const bytes = await readAt(input, from.offset, wanted);
     if (bytes.length === 0) return;
     const block = cutBlock(bytes, { dialect: layout, from, endsFile: bytes.length < wanted, blockBytes });
     if (block) {
       from = block.next as CsvPosition;
-      wanted = Math.max(usualRead, block.bytes.length + (block.bytes.length >> 2));
+      wanted = block.bytes.length + (block.bytes.length >> 3) + 4096;
       yield block;
     } else if (wanted >= MAX_LINE_BYTES) {
       throw new Failure({ code: 'lineTooLong', line: from.line, limit: MAX_LINE_BYTES });

@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import type { Problem } from '../../../common/problems.ts';
 import type { Dialect, Layout } from '../../../common/reading.ts';
-import type { Block, InputRecord } from '../records.ts';
+import { type Block, hasCells, type InputRecord } from '../records.ts';
 import { decodeLoosely, decodeStrictly, encodeLoosely } from '../text.ts';
 import { SPAN } from './blocks.ts';
 import { FLAW, MAX_RECORD_BYTES } from './scanner.ts';
@@ -13,6 +13,8 @@ const FLAW_PROBLEMS: Record<number, Problem | null> = {
   [FLAW.oversized]: { code: 'recordTooLong', limit: MAX_RECORD_BYTES },
   [FLAW.totalsRow]: null,
 };
+
+const SLICE_BYTES = 32 * 1024;
 
 export const isBlank = (cell: string): boolean => cell.trim() === '';
 
@@ -28,14 +30,26 @@ function recordEndOf({ onlyLineEnd }: Dialect): string {
 
 function joinRecords(block: Block, records: readonly number[], dialect: Dialect): Buffer {
   const end = encodeLoosely(recordEndOf(dialect), dialect.encoding);
-  const joined = Buffer.allocUnsafe(block.bytes.length + records.length * end.length);
+  const { bytes, spans } = block;
+  const joined = Buffer.allocUnsafe((spans.at(-2) ?? 0) - (spans[0] ?? 0) + records.length * end.length);
   let length = 0;
+  let runStart = 0;
+  let runEnd = -1;
+  const copyRun = (): void => {
+    joined.set(bytes.subarray(runStart, runEnd), length);
+    joined.set(end, length + runEnd - runStart);
+    length += runEnd - runStart + end.length;
+  };
   for (const record of records) {
-    const raw = rawRecord(block, record);
-    joined.set(raw, length);
-    length += raw.length;
-    for (const byte of end) joined[length++] = byte;
+    const start = spans[record * SPAN]!;
+    // Neighbours that already have the right line end between them are copied as one.
+    if (end.length > 1 || start !== runEnd + 1 || bytes[runEnd] !== end[0]) {
+      if (runEnd >= 0) copyRun();
+      runStart = start;
+    }
+    runEnd = spans[record * SPAN + 1]!;
   }
+  if (runEnd >= 0) copyRun();
   return joined.subarray(0, length);
 }
 
@@ -79,13 +93,17 @@ export function cellsOf(block: Block, dialect: Dialect, usualCells: number, loos
   return records;
 }
 
-export function parseBlock(block: Block, layout: Layout): InputRecord[] {
-  return cellsOf(block, layout, layout.usualCells).map((record) =>
-    Array.isArray(record) ? fitToColumns(record as string[], layout) : record,
-  );
+/** A slice at a time, so that cells are garbage before the collector has had to copy them. */
+export function* parseBlock(block: Block, layout: Layout): Generator<InputRecord> {
+  const { spans, lines } = block;
+  for (let first = 0, end = 0; first < lines.length; first = end) {
+    while (end < lines.length && spans[end * SPAN]! - spans[first * SPAN]! < SLICE_BYTES) end++;
+    const slice = { ...block, spans: spans.subarray(first * SPAN, end * SPAN), lines: lines.subarray(first, end) };
+    for (const record of cellsOf(slice, layout, layout.usualCells)) yield hasCells(record) ? fitToColumns(record, layout) : record;
+  }
 }
 
-function fitToColumns(cells: string[], { columns, requiredCells, headerRow }: Layout): InputRecord {
+function fitToColumns(cells: readonly string[], { columns, requiredCells, headerRow }: Layout): InputRecord {
   if (cells.every(isBlank)) return null;
   if (cells.length !== columns.length) {
     // Spreadsheets add and drop empty cells at the end of a row, which loses nothing.

@@ -10,7 +10,7 @@ const WORKER_FILE = new URL(`worker${path.extname(import.meta.url)}`, import.met
 const MAX_THREADS = 6;
 /** Starting a thread takes about as long as converting this much. */
 const WORTH_THREADS_BYTES = 1.5 * 1024 * 1024;
-const INPUTS_PER_THREAD = 3;
+const INPUTS_PER_THREAD = 2;
 
 export function threadsFor(bytes: number): number {
   return bytes < WORTH_THREADS_BYTES ? 0 : Math.min(availableParallelism(), MAX_THREADS);

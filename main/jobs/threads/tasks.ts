@@ -13,7 +13,7 @@ export const TASKS = {
 
   convert({ layout, conversion }: { layout: Layout; conversion: Conversion }): (block: Block) => Converted {
     const convert = blockConverter(conversion);
-    return (block) => convert(readerFor(layout).parse(block, layout));
+    return (block) => convert(readerFor(layout).parse(block, layout), block.lines.length);
   },
 };
 

@@ -53,7 +53,7 @@ export async function checkUpload(opened: OpenedFile, source: UploadSource, keep
         const group = groups.get(cause) ?? { column, problem, count: 0, records: [] };
         if (groups.size < MAX_GROUPS) groups.set(cause, group);
         if (group.count++ >= EXAMPLES || !groups.has(cause)) continue;
-        records ??= readerFor(layout).parse(block, layout);
+        records ??= [...readerFor(layout).parse(block, layout)];
         group.records.push({ line: line!, record: records[row] ?? null, reject: { ...reject, raw: undefined } });
       }
       if (keepRejects) yield* rejects;

@@ -68,11 +68,10 @@ export async function* decidedBlocks(
       const at = row * HASH_WORDS;
       const line = block.lines[row]!;
       const original = inherited?.lineOf(keyHashes, at);
-      const holder = own.lineOf(keyHashes, at) || line;
+      const holder = original || own.claim(keyHashes, at, line);
       if (original) {
         rejections.push({ record: row, problem: { code: 'keyAlreadySent', line: original } });
       } else if (holder === line) {
-        own.set(keyHashes, at, line);
         rows.push(row);
         for (let word = 0; word < HASH_WORDS; word++) claims[claimed++] = keyHashes[at + word]!;
         claims[claimed++] = line;

@@ -15,12 +15,19 @@ export class KeyTable {
 
   /** The line that has the key whose hash starts at `hashes[at]`, or 0. */
   lineOf(hashes: Uint32Array, at: number): number {
-    const shard = this.#shards[hashes[at + 1]! % SHARDS]!;
+    const shard = this.#shards[hashes[at + 1]! & (SHARDS - 1)]!;
     return shard[slotIn(shard, hashes, at) + HASH_WORDS]!;
   }
 
+  /** Gives the key to `line` unless another has it. Returns the line that then has it. */
+  claim(hashes: Uint32Array, at: number, line: number): number {
+    const holder = this.lineOf(hashes, at);
+    if (holder === 0) this.set(hashes, at, line);
+    return holder || line;
+  }
+
   set(hashes: Uint32Array, at: number, line: number): void {
-    const index = hashes[at + 1]! % SHARDS;
+    const index = hashes[at + 1]! & (SHARDS - 1);
     if (put(this.#shards[index]!, hashes, at, line) && ++this.#sizes[index]! * ENTRY_WORDS > this.#shards[index]!.length * MAX_LOAD) {
       const old = this.#shards[index]!;
       const larger = new Uint32Array(Math.ceil((old.length / ENTRY_WORDS) * GROWTH) * ENTRY_WORDS);
@@ -41,7 +48,7 @@ export class KeyTable {
 /** The slot that has the hash, or the free one where it belongs. */
 function slotIn(shard: Uint32Array, hashes: Uint32Array, at: number): number {
   const first = hashes[at]!;
-  let slot = (first % (shard.length / ENTRY_WORDS)) * ENTRY_WORDS;
+  let slot = ((first >>> 2) % (shard.length / ENTRY_WORDS)) * ENTRY_WORDS;
   while (shard[slot + HASH_WORDS] !== 0) {
     if (shard[slot] === first && shard[slot + 1] === hashes[at + 1] && shard[slot + 2] === hashes[at + 2]) break;
     slot += ENTRY_WORDS;

@@ -3,7 +3,7 @@ import type { Mapping } from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { Layout, Reading } from '../../../common/reading.ts';
 import { partitionOf, type Target } from '../../../common/target.ts';
-import { certainLayout, readerFor } from '../../formats/index.ts';
+import { certainLayout, firstBlock, readerFor } from '../../formats/index.ts';
 import { stampOf } from '../../formats/input.ts';
 import { hasCells, type InputRecord } from '../../formats/records.ts';
 import { nameFinder, unmappedColumns } from '../../mapping/columns.ts';
@@ -26,21 +26,18 @@ export interface OpenedFile {
   readonly firstShare: number;
 }
 
+const FIRST_BLOCK_BYTES = 128 * 1024;
+
 export type OnProgress = (fraction: number) => void;
 
 export async function openFile(given: string, reading: Reading = {}, knownLayout?: Layout): Promise<OpenedFile> {
   const file = path.resolve(given);
   const layout = knownLayout ?? (await certainLayout(file, reading));
   const { size } = await stampOf(file);
-  let records: InputRecord[] = [];
-  let lines: Uint32Array = new Uint32Array();
-  let firstShare = 1;
-  for await (const block of readerFor(layout).blocks(file, layout)) {
-    records = readerFor(layout).parse(block, layout);
-    lines = block.lines;
-    firstShare = (block.end - layout.dataStart.offset) / (size - layout.dataStart.offset);
-    break;
-  }
+  const block = await firstBlock(file, layout, undefined, FIRST_BLOCK_BYTES);
+  const records = block ? [...readerFor(layout).parse(block, layout)] : [];
+  const lines = block?.lines ?? new Uint32Array();
+  const firstShare = block ? (block.end - layout.dataStart.offset) / (size - layout.dataStart.offset) : 1;
   const firstRecords = records.map((record, at) => ({ line: lines[at]!, record }));
   const firstProfile = profileRecords(records, lines, layout.columns.length);
   return { file, size, reading, layout, firstRecords, firstRows: records.filter(hasCells), firstProfile, firstShare };

@@ -1,18 +1,20 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Failure } from '../../../common/problems.ts';
-import { readerFor } from '../../formats/index.ts';
+import { release } from '../../datastore/wire/release.ts';
+import { firstBlock } from '../../formats/index.ts';
 import { confirmUnchanged, sameStamp, stampOf } from '../../formats/input.ts';
 import type { Block, Position } from '../../formats/records.ts';
 import { WHEN_CHANGED } from '../existing.ts';
 import type { JobBehaviour } from '../job-types.ts';
 import { jobsFolder, Journal } from '../journal.ts';
 import { isEmpty } from '../reads.ts';
+import { setUp } from '../threads/tasks.ts';
 import type { Unit, Work, WorkContext } from '../work.ts';
 import { choiceNeeded } from './choice.ts';
 import { decidedBlocks, rejectOf, type TakenKeys } from './decide.ts';
 import { KeyTable } from './key-table.ts';
-import { prepareRows } from './prepare.ts';
+import { prepareRows, rebuildRows } from './prepare.ts';
 import { saveRejects } from './rejects-file.ts';
 import type { UploadSource } from './spec.ts';
 
@@ -48,7 +50,12 @@ async function open(context: WorkContext): Promise<Work> {
   const refuseIfChanged = async (): Promise<void> => {
     if (!sameStamp(await stampOf(source.file), fingerprint)) throw new Failure({ code: 'inputChanged', file: source.file });
   };
-  let reread: { from: string; block: Block } | undefined;
+  const blockAt = async (from: unknown): Promise<Block> => {
+    const block = await firstBlock(source.file, layout, from as Position | undefined);
+    await refuseIfChanged();
+    return block!;
+  };
+  const convert = setUp('convert', source);
 
   return {
     whenChanged: ifExists ? WHEN_CHANGED[ifExists] : 'overwrite',
@@ -67,22 +74,18 @@ async function open(context: WorkContext): Promise<Work> {
           bytes: converted.mutations.bytes.length,
           async prepare() {
             await refuseIfChanged();
-            return { ...rest, ...(await prepareRows(context, source, decided, ifExists)), tallies: { timesCut: converted.timesCut } };
+            const prepared = await prepareRows(context, source, decided, ifExists);
+            if (prepared.rejects.length === 0) release(block.bytes);
+            if (prepared.writes !== converted.mutations) release(converted.mutations.bytes);
+            return { ...rest, ...prepared, tallies: { timesCut: converted.timesCut } };
           },
         };
       }
       await refuseIfChanged();
     },
 
-    async reject(from, row, problem) {
-      let block = reread?.from === JSON.stringify(from ?? null) ? reread.block : undefined;
-      if (!block) {
-        for await (block of readerFor(layout).blocks(source.file, layout, from as Position | undefined)) break;
-        await refuseIfChanged();
-        reread = { from: JSON.stringify(from ?? null), block: block! };
-      }
-      return rejectOf(source, block!, { record: row, problem });
-    },
+    rebuild: async (from, unit) => rebuildRows(convert(await blockAt(from)), unit, spec.ifExists),
+    reject: async (from, row, problem) => rejectOf(source, await blockAt(from), { record: row, problem }),
   };
 }
 

@@ -33,7 +33,7 @@ export function countOutcome({ outcomes }: Converted, rows: readonly number[], o
 
 /** The whole file's workload, going by its first block. */
 export function roughWorkload({ firstRecords, firstShare, size }: OpenedFile, conversion: Conversion): Workload {
-  const converted = blockConverter(conversion)(firstRecords.map(({ record }) => record));
+  const converted = blockConverter(conversion)(firstRecords.map(({ record }) => record), firstRecords.length);
   const rows = rowsOf(converted.mutations);
   const scaled = (count: number): number => Math.round(count / firstShare);
   return {

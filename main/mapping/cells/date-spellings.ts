@@ -1,4 +1,5 @@
 import { type ClockTime, clockTime, MERIDIEM, monthNamed, type TimeFields, ZONE } from './clock-time.ts';
+import { valueOfDigits } from './numbers.ts';
 
 export type DayOrder = 'day-first' | 'month-first';
 
@@ -28,11 +29,11 @@ const timeIn = (match: RegExpExecArray): TimeFields => ({
 /** Reads the spellings that mean the same everywhere. */
 export function readEvidentDate(text: string): ClockTime | undefined {
   let match = YEAR_FIRST.exec(text);
-  if (match) return clockTime(Number(match[1]), Number(match[2]), Number(match[3]), timeIn(match));
+  if (match) return clockTime(valueOfDigits(match[1]), valueOfDigits(match[2]), valueOfDigits(match[3]), timeIn(match));
   match = DAY_THEN_NAME.exec(text);
-  if (match) return clockTime(Number(match[3]), monthNamed(match[2]!), Number(match[1]), timeIn(match));
+  if (match) return clockTime(valueOfDigits(match[3]), monthNamed(match[2]!), valueOfDigits(match[1]), timeIn(match));
   match = NAME_THEN_DAY.exec(text);
-  return match ? clockTime(Number(match[3]), monthNamed(match[1]!), Number(match[2]), timeIn(match)) : undefined;
+  return match ? clockTime(valueOfDigits(match[3]), monthNamed(match[1]!), valueOfDigits(match[2]), timeIn(match)) : undefined;
 }
 
 /** Reads a date such as 03/04/2021 in the given order. */
@@ -40,5 +41,5 @@ export function readYearLastDate(text: string, order: DayOrder): ClockTime | und
   const match = YEAR_LAST.exec(text);
   if (!match) return undefined;
   const [month, day] = order === 'month-first' ? [match[1], match[2]] : [match[2], match[1]];
-  return clockTime(Number(match[3]), Number(month), Number(day), timeIn(match));
+  return clockTime(valueOfDigits(match[3]), valueOfDigits(month), valueOfDigits(day), timeIn(match));
 }

@@ -19,6 +19,13 @@ const SPECIAL = new Map([
 const SAFE_DOUBLE_DIGITS = 15;
 const MAX_DOUBLE_DIGITS = 17;
 
+/** The value of a few decimal digits. Much quicker than `Number`, which calls into the runtime. */
+export function valueOfDigits(digits: string | undefined): number {
+  let value = 0;
+  for (let at = 0; digits !== undefined && at < digits.length; at++) value = value * 10 + digits.charCodeAt(at) - 48;
+  return value;
+}
+
 /** Rewrites a number with no grouping and a decimal point. Leading zeros do not count as a number's spelling. */
 export function plainNumber(text: string, mark: DecimalMark): string | undefined {
   if (mark === 'point' && PLAIN.test(text)) return text;
@@ -57,5 +64,5 @@ export function doubleOf(plain: string): number | undefined {
 }
 
 export function specialDouble(text: string): number | undefined {
-  return text.length <= 9 ? SPECIAL.get(text.toLowerCase()) : undefined;
+  return /^-?[in]/i.test(text) ? SPECIAL.get(text.toLowerCase()) : undefined;
 }
