@@ -40,7 +40,12 @@ export async function bundle(): Promise<void> {
     base: './',
     logLevel: 'warn',
     plugins: [react()],
-    build: { outDir: path.join(dist, 'renderer'), emptyOutDir: true, chunkSizeWarningLimit: 2000, reportCompressedSize: false },
+    build: {
+      outDir: path.join(dist, 'renderer'),
+      emptyOutDir: true,
+      chunkSizeWarningLimit: 2000,
+      reportCompressedSize: false,
+    },
   });
   await cp(path.join(root, 'build/samples'), path.join(dist, 'samples'), { recursive: true });
 }

@@ -30,5 +30,7 @@ export const ENCODING_NAMES = Object.keys(ENCODINGS) as Encoding[];
 const bare = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, '');
 
 export function encodingNamed(name: string): Encoding | undefined {
-  return ENCODING_NAMES.find((encoding) => [encoding, ...ENCODINGS[encoding]].some((each) => bare(each) === bare(name)));
+  return ENCODING_NAMES.find((encoding) =>
+    [encoding, ...ENCODINGS[encoding]].some((each) => bare(each) === bare(name)),
+  );
 }

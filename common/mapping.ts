@@ -4,12 +4,25 @@ import { decimalSchema, readingSchema, zoneSchema } from './reading.ts';
 export const MAPPING_VERSION = 1;
 export const KEY_COLUMN = '__key__';
 
-export const PROPERTY_TYPES = ['string', 'integer', 'double', 'boolean', 'timestamp', 'geo', 'key', 'blob', 'json'] as const;
+export const PROPERTY_TYPES = [
+  'string',
+  'integer',
+  'double',
+  'boolean',
+  'timestamp',
+  'geo',
+  'key',
+  'blob',
+  'json',
+] as const;
 export type PropertyType = (typeof PROPERTY_TYPES)[number];
 
 const name = z.string().min(1);
 const keyType = z.enum(['name', 'id']);
-const prefix = z.literal('hash').optional().describe('Puts four hex digits of a hash before the name, to spread writes');
+const prefix = z
+  .literal('hash')
+  .optional()
+  .describe('Puts four hex digits of a hash before the name, to spread writes');
 
 const fromColumn = z.strictObject({ from: name, type: keyType, prefix });
 const fromTemplate = z.strictObject({

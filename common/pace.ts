@@ -30,6 +30,15 @@ export const DEFAULT_PRICES: Prices = { read: 0.03, write: 0.09, delete: 0.01 };
 
 export const FREE_EACH_DAY = { read: 50_000, write: 20_000, delete: 20_000 } as const;
 
+/** What a probe found of the way to the store. */
+export const lineSchema = z.object({
+  roundTripMs: z.number().nonnegative(),
+  /** Towards the store. Absent where the line was not measured, or was too fast to measure. */
+  bytesPerSecond: z.number().positive().optional(),
+});
+
+export type Line = z.infer<typeof lineSchema>;
+
 export type LimitingFactor = 'ramp' | 'rate' | 'daily' | 'bandwidth' | 'line' | 'latency' | 'server' | 'computer';
 
 export interface Estimate {

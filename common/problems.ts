@@ -31,5 +31,7 @@ const MAX_QUOTED_LENGTH = 60;
 
 /** Cuts a user's value down to what a message can quote. */
 export function excerpt(value: string): string {
-  return value.length > MAX_QUOTED_LENGTH ? `${value.slice(0, MAX_QUOTED_LENGTH).replace(/[\ud800-\udbff]$/, '')}…` : value;
+  return value.length > MAX_QUOTED_LENGTH
+    ? `${value.slice(0, MAX_QUOTED_LENGTH).replace(/[\ud800-\udbff]$/, '')}…`
+    : value;
 }

@@ -26,7 +26,10 @@ export const readingSchema = z.strictObject({
     .preprocess((name) => (typeof name === 'string' && encodingNamed(name)) || name, z.enum(ENCODING_NAMES))
     .optional(),
   delimiter: z
-    .preprocess(delimiterNamed, z.string().regex(/^(?:[\t -!#-/:-@[-`{-~]|[,;|] )$/, 'Expected one punctuation mark or "tab"'))
+    .preprocess(
+      delimiterNamed,
+      z.string().regex(/^(?:[\t -!#-/:-@[-`{-~]|[,;|] )$/, 'Expected one punctuation mark or "tab"'),
+    )
     .optional(),
   quotes: z.enum(['loose', 'strict', 'none']).optional(),
   lineEnd: z.enum(['lf', 'crlf', 'cr']).optional(),

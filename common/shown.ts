@@ -1,15 +1,5 @@
 export type ShownType =
-  | 'null'
-  | 'boolean'
-  | 'integer'
-  | 'double'
-  | 'timestamp'
-  | 'key'
-  | 'string'
-  | 'blob'
-  | 'geo'
-  | 'entity'
-  | 'array';
+  'null' | 'boolean' | 'integer' | 'double' | 'timestamp' | 'key' | 'string' | 'blob' | 'geo' | 'entity' | 'array';
 
 /** A stored value as text for people. Long ones are cut short. */
 export interface ShownValue {

@@ -52,3 +52,12 @@ export function kindIdentity(target: Target, kind: string): string {
 export function isLoopback(hostAndPort: string): boolean {
   return /^(?:localhost|127\.\d+\.\d+\.\d+|\[::1\]|0\.0\.0\.0):\d+$/i.test(hostAndPort);
 }
+
+export function addressOf(target: Exclude<Target, { type: 'sandbox' }>): string {
+  return target.type === 'emulator' ? target.address : (target.endpoint ?? 'datastore.googleapis.com:443');
+}
+
+/** Whether requests are gzipped. On this computer's own loopback it would only cost time. */
+export function compresses(target: Target, chosen: boolean | undefined): boolean {
+  return target.type !== 'sandbox' && (chosen ?? !isLoopback(addressOf(target)));
+}

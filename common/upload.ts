@@ -33,18 +33,28 @@ export interface RejectGroup {
 }
 
 /** What an upload would send. */
-export interface Workload {
-  readonly read: number;
-  readonly entities: number;
-  readonly bytes: number;
+export const workloadSchema = z.object({
+  read: z.number(),
+  entities: z.number(),
+  bytes: z.number(),
   /** How many keys need an ID allocated, how many have one to reserve, and the bytes of a usual key. */
-  readonly allocated: number;
-  readonly reserved: number;
-  readonly keyBytes: number;
+  allocated: z.number(),
+  reserved: z.number(),
+  keyBytes: z.number(),
   /** What gzip leaves of the entities and of the keys. */
-  readonly compression: { readonly entities: number; readonly keys: number };
+  compression: z.object({ entities: z.number(), keys: z.number() }),
   /** How long this computer takes to convert them. */
-  readonly seconds: number;
+  seconds: z.number(),
+});
+
+export type Workload = z.infer<typeof workloadSchema>;
+
+export interface KindState {
+  readonly count: number;
+  /** There may be more than `count`. */
+  readonly isAtLeast: boolean;
+  /** An unfinished job that writes to the kind, and whether it is uploading the same file. */
+  readonly unfinished: { readonly job: string; readonly sameFile: boolean } | undefined;
 }
 
 /** The result of converting every row and sending nothing. */

@@ -34,7 +34,9 @@ const UNITS = [
 export function duration(low: number, high = low): string {
   const { unit, seconds } = UNITS.find(({ from }) => high >= from)!;
   const tenths = high / seconds < 10 && unit !== 'second' ? 10 : 1;
-  const [from, to] = [low, high].map((each) => Math.max(1 / tenths, Math.round((each / seconds) * tenths) / tenths)) as [number, number];
+  const [from, to] = [low, high].map((each) =>
+    Math.max(1 / tenths, Math.round((each / seconds) * tenths) / tenths),
+  ) as [number, number];
   const format = new Intl.NumberFormat(locale, { style: 'unit', unit, unitDisplay: 'short' });
   return from === to ? format.format(to) : format.formatRange(from, to);
 }

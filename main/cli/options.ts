@@ -10,9 +10,24 @@ import { readSettings } from '../jobs/settings.ts';
 
 type TextOption =
   | keyof Omit<Reading, 'header'>
-  | 'kind' | 'key' | 'mapping' | 'saveMapping' | 'maxRejects' | 'file'
-  | 'project' | 'emulator' | 'database' | 'namespace' | 'credentials' | 'endpoint' | 'proxy'
-  | 'rate' | 'bandwidth' | 'dailyWrites' | 'maxWait' | 'prices';
+  | 'kind'
+  | 'key'
+  | 'mapping'
+  | 'saveMapping'
+  | 'maxRejects'
+  | 'file'
+  | 'project'
+  | 'emulator'
+  | 'database'
+  | 'namespace'
+  | 'credentials'
+  | 'endpoint'
+  | 'proxy'
+  | 'rate'
+  | 'bandwidth'
+  | 'dailyWrites'
+  | 'maxWait'
+  | 'prices';
 type Switch = 'json' | 'header' | 'sandbox' | 'append' | 'dryRun' | 'compress' | 'overwrite' | 'yes' | 'clear';
 
 /** As commander gives them. */
@@ -30,17 +45,25 @@ export function badOption(name: string, detail: string): Failure {
 }
 
 /** Validates with the same schema as the window, and blames the option by its name on the command line. */
-function parsed<Result>(schema: z.ZodType<Result>, fields: unknown, names: Record<string, string> | string = {}): Result {
+function parsed<Result>(
+  schema: z.ZodType<Result>,
+  fields: unknown,
+  names: Record<string, string> | string = {},
+): Result {
   const result = schema.safeParse(fields);
   if (result.success) return result.data;
-  const { path: [field], message } = result.error.issues[0]!;
+  const {
+    path: [field],
+    message,
+  } = result.error.issues[0]!;
   throw badOption(typeof names === 'string' ? names : (names[String(field)] ?? String(field)), message);
 }
 
 const given = <Fields extends object>(fields: Fields): Partial<Fields> =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>;
 
-const numberIn = (text: string | undefined): number | undefined => (text === undefined ? undefined : Number(text.replaceAll(/[,_]/g, '') || NaN));
+const numberIn = (text: string | undefined): number | undefined =>
+  text === undefined ? undefined : Number(text.replaceAll(/[,_]/g, '') || NaN);
 
 export function readingFrom(options: Options): Reading {
   const { format, encoding, delimiter, quotes, lineEnd, totalsRow, decimal, dateFormat, zone } = options;
@@ -67,7 +90,9 @@ export function optionalTarget(options: Options): Target | undefined {
   const place = { database, namespace };
   if (sandbox) return parsed(targetSchema, { type: 'sandbox', ...place });
   if (project === undefined) return undefined;
-  const address = (options.emulator ?? process.env.DATASTORE_EMULATOR_HOST)?.replace(/^http:\/\//, '').replace(/^::1:/, '[::1]:');
+  const address = (options.emulator ?? process.env.DATASTORE_EMULATOR_HOST)
+    ?.replace(/^http:\/\//, '')
+    .replace(/^::1:/, '[::1]:');
   // An empty --emulator, as from an unset shell variable, must never mean the real service.
   if (address || options.emulator !== undefined) {
     return parsed(targetSchema, { type: 'emulator', project, address, proxy, ...place }, { address: 'emulator' });
@@ -98,7 +123,15 @@ export function paceFrom(options: Options, otherwise: Pace): Pace {
     if (text === 'none') return undefined;
     return name === 'bandwidth' ? quantity(name, text, SIZES, '500KB') : numberIn(text);
   };
-  return parsed(paceSchema, given({ mode: options.pace ?? otherwise.mode, rate: cap('rate'), bandwidth: cap('bandwidth'), dailyWrites: cap('dailyWrites') }));
+  return parsed(
+    paceSchema,
+    given({
+      mode: options.pace ?? otherwise.mode,
+      rate: cap('rate'),
+      bandwidth: cap('bandwidth'),
+      dailyWrites: cap('dailyWrites'),
+    }),
+  );
 }
 
 export function maxWaitFrom({ maxWait }: Options): number {

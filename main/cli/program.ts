@@ -3,13 +3,18 @@ import manifest from '../../package.json' with { type: 'json' };
 import { EXIT } from './exit-status.ts';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-const choice = (flags: string, description: string, choices: string[]): Option => new Option(flags, description).choices(choices);
+const choice = (flags: string, description: string, choices: string[]): Option =>
+  new Option(flags, description).choices(choices);
 
 function withReading(command: Command): Command {
   return command
     .option('--kind <name>', "the kind; else that of a __key__ column, else the file's name")
     .option('--key <column>', 'make keys from this column; else IDs are allocated')
-    .option('--type <column=type>', 'insist on a type: string, integer, double, boolean, timestamp, geo, key, blob or json', collect)
+    .option(
+      '--type <column=type>',
+      'insist on a type: string, integer, double, boolean, timestamp, geo, key, blob or json',
+      collect,
+    )
     .optionsGroup('Reading (all detected unless given):')
     .option('--format <format>', 'csv or tsv; else by the extension')
     .option('--encoding <name>', 'such as utf-8, gbk, big5, shift_jis, euc-kr, utf-16le or windows-1252')
@@ -29,20 +34,29 @@ function withReading(command: Command): Command {
 function withTarget(command: Command): Command {
   return command
     .optionsGroup('Target:')
-    .addOption(new Option('--sandbox', 'the built-in sandbox').conflicts(['project', 'emulator', 'credentials', 'endpoint']))
+    .addOption(
+      new Option('--sandbox', 'the built-in sandbox').conflicts(['project', 'emulator', 'credentials', 'endpoint']),
+    )
     .option('--project <id>', 'a project on Google Cloud, or on an emulator')
     .option('--emulator <host:port>', "one of Google's emulators; else DATASTORE_EMULATOR_HOST")
     .option('--database <id>', 'a named database')
     .option('--namespace <name>', 'a namespace')
     .option('--credentials <file>', 'a key file, or "metadata"; else the application-default credentials')
-    .addOption(new Option('--endpoint <host:port>', 'a regional or private address of the service').conflicts('emulator'))
+    .addOption(
+      new Option('--endpoint <host:port>', 'a regional or private address of the service').conflicts('emulator'),
+    )
     .option('--proxy <url>', 'an HTTP proxy; else https_proxy');
 }
 
 function withPace(command: Command): Command {
   return command
     .optionsGroup('Pace:')
-    .addOption(choice('--pace <pace>', "safe follows Google's ramp-up rule, and is the default on Google Cloud", ['safe', 'fast']))
+    .addOption(
+      choice('--pace <pace>', "safe follows Google's ramp-up rule, and is the default on Google Cloud", [
+        'safe',
+        'fast',
+      ]),
+    )
     .option('--rate <n>', 'at most this many entities a second, or "none"')
     .option('--bandwidth <size>', 'at most this much a second, such as 500KB, or "none"')
     .option('--daily-writes <n>', 'at most this many writes a day, or "none"');
@@ -86,16 +100,30 @@ export function buildProgram(): Command {
     withReading(
       command('upload <file>', 'store each row of a file as an entity')
         .option('--mapping <file>', 'a saved mapping; else one is inferred from the whole file')
-        .addOption(choice('--if-exists <action>', 'what to do where a key from the file is already stored', ['replace', 'merge', 'skip']).conflicts('append'))
+        .addOption(
+          choice('--if-exists <action>', 'what to do where a key from the file is already stored', [
+            'replace',
+            'merge',
+            'skip',
+          ]).conflicts('append'),
+        )
         .option('--append', 'add rows with allocated IDs to a kind that is not empty')
-        .addOption(choice('--duplicates <action>', 'where a key is in the file twice: reject the later row, or keep the last', ['reject', 'last']).default('reject'))
+        .addOption(
+          choice('--duplicates <action>', 'where a key is in the file twice: reject the later row, or keep the last', [
+            'reject',
+            'last',
+          ]).default('reject'),
+        )
         .option('--max-rejects <n>', 'check every row first, and write nothing if more than this many are rejected')
         .option('--dry-run', 'convert every row, save the rejects and estimate the job, but write nothing'),
     ),
   );
   withTarget(command('count', 'count the entities of a kind').requiredOption('--kind <name>', 'the kind'));
 
-  command('jobs', 'list jobs, newest first').option('--clear', 'remove ended jobs and their rejected rows from the history');
+  command('jobs', 'list jobs, newest first').option(
+    '--clear',
+    'remove ended jobs and their rejected rows from the history',
+  );
   command('pause <job>', 'pause a job, whichever process is running it');
   withMaxWait(
     withPace(

@@ -6,7 +6,11 @@ import { propose } from '../mapping/propose.ts';
 import { type Options, typesFrom } from './options.ts';
 import { explain, showProgress } from './terminal.ts';
 
-export async function proposeFor(opened: OpenedFile, shape: KindShape | undefined, options: Options): Promise<Proposal> {
+export async function proposeFor(
+  opened: OpenedFile,
+  shape: KindShape | undefined,
+  options: Options,
+): Promise<Proposal> {
   const wishes = { kind: options.kind, key: options.key, types: typesFrom(options) };
   // A mistyped column is reported before the whole file has been read.
   propose({ ...opened, shape, profile: opened.firstProfile }, wishes);

@@ -43,7 +43,10 @@ export function showProgress(fraction: number, figures: string, sentence = '', i
   lastShownAt = now;
   if (!process.stderr.isTTY) return tell(`${percent(fraction)} ${figures}${sentence && `. ${sentence}`}`);
   const filled = Math.floor(fraction * BAR_CELLS);
-  const lines = [`${'█'.repeat(filled)}${'░'.repeat(BAR_CELLS - filled)} ${percent(fraction)} ${figures}`, sentence].filter(Boolean);
+  const lines = [
+    `${'█'.repeat(filled)}${'░'.repeat(BAR_CELLS - filled)} ${percent(fraction)} ${figures}`,
+    sentence,
+  ].filter(Boolean);
   clearProgress();
   // Wrapping is off while drawing, so that a narrow terminal cannot throw out the count of lines.
   process.stderr.write(`\x1b[?7l${inert(lines.join('\n'))}\x1b[?7h`);
@@ -62,9 +65,17 @@ export function describeRejection({ line, key, column, problem }: Rejection): st
 }
 
 /** Chinese, Japanese and Korean characters take two cells. */
-const widthOf = (text: string): number => text.length + (text.match(/[\u1100-\u115f\u2e80-\ud7a3\uff00-\uff60]/g)?.length ?? 0);
+const widthOf = (text: string): number =>
+  text.length + (text.match(/[\u1100-\u115f\u2e80-\ud7a3\uff00-\uff60]/g)?.length ?? 0);
 
 export function table(rows: readonly (readonly string[])[]): string {
   const widths = rows[0]!.map((_, column) => rows.reduce((widest, row) => Math.max(widest, widthOf(row[column]!)), 0));
-  return rows.map((row) => row.map((cell, column) => cell + ' '.repeat(widths[column]! - widthOf(cell))).join('  ').trimEnd()).join('\n');
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell + ' '.repeat(widths[column]! - widthOf(cell)))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
 }

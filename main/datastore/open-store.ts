@@ -1,9 +1,7 @@
 import path from 'node:path';
-import { isLoopback, partitionOf, type Target } from '../../common/target.ts';
+import { addressOf, compresses, partitionOf, type Target } from '../../common/target.ts';
 import { proxyFor } from './grpc/proxy.ts';
 import type { Store } from './store.ts';
-
-const GOOGLE_CLOUD = 'datastore.googleapis.com:443';
 
 /** Each store is imported only when chosen, since gRPC and Google's auth library are slow to load. */
 export async function openStore(target: Target, home: string, compress?: boolean): Promise<Store> {
@@ -12,12 +10,12 @@ export async function openStore(target: Target, home: string, compress?: boolean
     const { SandboxStore } = await import('./sandbox-store.ts');
     return new SandboxStore(path.join(home, 'sandbox.db'), partition);
   }
-  const address = target.type === 'emulator' ? target.address : (target.endpoint ?? GOOGLE_CLOUD);
+  const address = addressOf(target);
   const proxy = proxyFor(address, target.proxy);
   const authorise =
     target.type === 'cloud'
       ? await (await import('./grpc/credentials.ts')).loadCredentials(target.credentials, proxy)
       : undefined;
   const { GrpcStore } = await import('./grpc/grpc-store.ts');
-  return new GrpcStore(partition, { address, proxy, authorise, compress: compress ?? !isLoopback(address) });
+  return new GrpcStore(partition, { address, proxy, authorise, compress: compresses(target, compress) });
 }

@@ -20,7 +20,10 @@ export function sameProperties(a: Entity['properties'], b: Entity['properties'])
 }
 
 function keyIdentity(key: Key | undefined): string | undefined {
-  return key && JSON.stringify([key.partition.project, key.partition.database, key.partition.namespace, sortableKey(key.path)]);
+  return (
+    key &&
+    JSON.stringify([key.partition.project, key.partition.database, key.partition.namespace, sortableKey(key.path)])
+  );
 }
 
 export function sameValue(a: Value, other: Value): boolean {

@@ -141,7 +141,9 @@ export class SandboxStore implements Store {
 
   #read(path: KeyPath): Encoded | undefined {
     const collection = this.#collection(path.at(-1)!.kind);
-    return collection === null ? undefined : (this.#get.get(collection, storedKey(path))?.entity as Encoded | undefined);
+    return collection === null
+      ? undefined
+      : (this.#get.get(collection, storedKey(path))?.entity as Encoded | undefined);
   }
 
   /** Null, which matches no row, until something has been written to the kind. */

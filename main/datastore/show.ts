@@ -7,7 +7,12 @@ import { asBuffer } from './wire/reader.ts';
 const MAX_SHOWN_LENGTH = 2000;
 
 function timestampText({ seconds, nanos }: Timestamp): string {
-  const fraction = nanos === 0 ? '' : `.${String(nanos).padStart(9, '0').replace(/(000)+$/, '')}`;
+  const fraction =
+    nanos === 0
+      ? ''
+      : `.${String(nanos)
+          .padStart(9, '0')
+          .replace(/(000)+$/, '')}`;
   return `${new Date(seconds * 1000).toISOString().slice(0, 19)}${fraction}Z`;
 }
 

@@ -61,7 +61,12 @@ export type Value = {
 }[ValueType];
 
 /** Every value is made here, so that all share one shape and the encoder stays fast. */
-export function makeValue<Type extends ValueType>(type: Type, value: Contents[Type], indexed = true, meaning = 0): Value {
+export function makeValue<Type extends ValueType>(
+  type: Type,
+  value: Contents[Type],
+  indexed = true,
+  meaning = 0,
+): Value {
   return { type, value, indexed, meaning } as Value;
 }
 

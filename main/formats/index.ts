@@ -20,7 +20,12 @@ const FORMAT_OF_EXTENSION = new Map<string, Format>([
 
 export const readerFor = (layout: Layout): Reader => READERS[layout.format];
 
-export async function firstBlock(file: string, layout: Layout, from?: Position, blockBytes?: number): Promise<Block | undefined> {
+export async function firstBlock(
+  file: string,
+  layout: Layout,
+  from?: Position,
+  blockBytes?: number,
+): Promise<Block | undefined> {
   await using blocks = readerFor(layout).blocks(file, layout, from, blockBytes);
   return (await blocks.next()).value as Block | undefined;
 }

@@ -15,7 +15,9 @@ export type Stamp = Omit<Fingerprint, 'hashes'>;
 
 export async function stampOf(file: string): Promise<Stamp> {
   const stats = await stat(file).catch((error: NodeJS.ErrnoException) => {
-    throw new Failure(error.code === 'ENOENT' ? { code: 'fileMissing', file } : { code: 'fileUnreadable', file, detail: error.message });
+    throw new Failure(
+      error.code === 'ENOENT' ? { code: 'fileMissing', file } : { code: 'fileUnreadable', file, detail: error.message },
+    );
   });
   if (!stats.isFile()) throw new Failure({ code: 'notAFile', file });
   return { size: stats.size, modified: stats.mtimeMs };
@@ -46,7 +48,7 @@ export async function readAt(input: FileHandle, offset: number, length: number):
 export async function* chunksOf(file: string, chunkBytes: number): AsyncGenerator<Buffer> {
   await using input = await openInput(file);
   const bytes = Buffer.allocUnsafeSlow(chunkBytes);
-  for (let read; (read = (await input.read(bytes)).bytesRead) > 0; ) yield bytes.subarray(0, read);
+  for (let read; (read = (await input.read(bytes)).bytesRead) > 0;) yield bytes.subarray(0, read);
 }
 
 async function* hashesOf(file: string): AsyncGenerator<string> {

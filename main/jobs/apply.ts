@@ -27,9 +27,19 @@ function rebase(current: Encoded, before: Encoded | undefined, wanted: Encoded):
 }
 
 /** Writes in a transaction, and returns which rows of each part were left alone because someone had changed them. */
-async function writeGuarded(store: Store, work: Work, parts: Parts<ReadyUnit>, deadline: number): Promise<Set<number>[]> {
+async function writeGuarded(
+  store: Store,
+  work: Work,
+  parts: Parts<ReadyUnit>,
+  deadline: number,
+): Promise<Set<number>[]> {
   const rows = parts.flatMap(({ unit, rows: own }, part) =>
-    own.map((row) => ({ part, row, wanted: mutationAt(unit.writes, row)!, before: unit.before && mutationAt(unit.before, row)?.entity })),
+    own.map((row) => ({
+      part,
+      row,
+      wanted: mutationAt(unit.writes, row)!,
+      before: unit.before && mutationAt(unit.before, row)?.entity,
+    })),
   );
   const leftAlone = parts.map(() => new Set<number>());
   await store.transact(
@@ -68,7 +78,11 @@ export function delivery(store: Store, work: Work, journal: Journal, ledger: Led
       const finished = journal.settle(
         parts.flatMap(({ unit, rows }, part): Settlement[] => [
           { unit: unit.id, outcome: 'skipped', rows: [...(leftAlone[part] ?? [])] },
-          { unit: unit.id, outcome: 'written', rows: leftAlone[part] ? rows.filter((row) => !leftAlone[part]!.has(row)) : rows },
+          {
+            unit: unit.id,
+            outcome: 'written',
+            rows: leftAlone[part] ? rows.filter((row) => !leftAlone[part]!.has(row)) : rows,
+          },
         ]),
       );
       ledger.resolve(sends, false);

@@ -11,7 +11,11 @@ import type { WhenChanged } from './work.ts';
 export const WHEN_CHANGED: Record<IfExists, WhenChanged> = { replace: 'overwrite', merge: 'rebase', skip: 'leave' };
 
 /** What to write over a stored entity. Undefined if nothing would change, which saves a billed write. */
-export function resolveExisting(incoming: Mutation, stored: Encoded, ifExists: IfExists): Mutation | Problem | undefined {
+export function resolveExisting(
+  incoming: Mutation,
+  stored: Encoded,
+  ifExists: IfExists,
+): Mutation | Problem | undefined {
   if (ifExists === 'skip') return undefined;
   if (ifExists === 'replace') return sameEntity(incoming.entity, stored) ? undefined : incoming;
 

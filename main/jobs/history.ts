@@ -18,7 +18,14 @@ export function createJob({ spec, pace, file, expected, target, ...rest }: NewJo
   const createdAt = Date.now();
   return Journal.create({
     heading: { ...rest, type: spec.type, target: withoutSecrets(target), createdAt },
-    status: { state: 'paused', updatedAt: createdAt, aheadAt: createdAt, activeSeconds: 0, retries: 0, ramp: COLD_RAMP },
+    status: {
+      state: 'paused',
+      updatedAt: createdAt,
+      aheadAt: createdAt,
+      activeSeconds: 0,
+      retries: 0,
+      ramp: COLD_RAMP,
+    },
     wish: null,
     spec,
     pace,
@@ -34,20 +41,28 @@ export function readJob(id: string): JobSnapshot {
 
 export function jobDetail(id: string): JobDetail {
   using journal = Journal.open(id);
-  const rejects = [...journal.rejects(SHOWN_REJECTS)].map(({ line, key, column, problem }) => ({ line, key, column, problem }));
+  const rejects = [...journal.rejects(SHOWN_REJECTS)].map(({ line, key, column, problem }) => ({
+    line,
+    key,
+    column,
+    problem,
+  }));
   return { samples: journal.samples(CHART_POINTS), rejects };
 }
 
 /** Newest first. A journal that cannot be read does not hide the others; asking for it by ID gives the reason. */
 export function listJobs(): JobSnapshot[] {
   const ids = existsSync(jobsFolder()) ? readdirSync(jobsFolder()).filter((name) => JOB_ID.test(name)) : [];
-  return ids.toSorted().toReversed().flatMap((id) => {
-    try {
-      return [readJob(id)];
-    } catch {
-      return [];
-    }
-  });
+  return ids
+    .toSorted()
+    .toReversed()
+    .flatMap((id) => {
+      try {
+        return [readJob(id)];
+      } catch {
+        return [];
+      }
+    });
 }
 
 /** Takes effect within a moment if the job is running, in this process or another. */

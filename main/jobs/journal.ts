@@ -62,7 +62,8 @@ export class Journal {
 
   static open(id: string): Journal {
     const folder = path.join(jobsFolder(), id);
-    if (!JOB_ID.test(id) || !existsSync(path.join(folder, 'journal.db'))) throw new Failure({ code: 'noSuchJob', job: id });
+    if (!JOB_ID.test(id) || !existsSync(path.join(folder, 'journal.db')))
+      throw new Failure({ code: 'noSuchJob', job: id });
     return new Journal(id, folder);
   }
 
@@ -85,7 +86,9 @@ export class Journal {
   }
 
   get<Name extends keyof JobEntries>(name: Name): JobEntries[Name] {
-    return JSON.parse(this.#sql('SELECT value FROM entries WHERE name = ?').get(name)!.value as string) as JobEntries[Name];
+    return JSON.parse(
+      this.#sql('SELECT value FROM entries WHERE name = ?').get(name)!.value as string,
+    ) as JobEntries[Name];
   }
 
   set<Name extends keyof JobEntries>(name: Name, value: JobEntries[Name]): void {
@@ -131,7 +134,10 @@ export class Journal {
         if (rows.length === 0) continue;
         this.#count({ [outcome]: rows.length });
         this.#addRejects(unit, rejects);
-        const { pending } = this.#sql('UPDATE units SET pending = pending - ? WHERE id = ? RETURNING pending').get(rows.length, unit)!;
+        const { pending } = this.#sql('UPDATE units SET pending = pending - ? WHERE id = ? RETURNING pending').get(
+          rows.length,
+          unit,
+        )!;
         if (pending === 0) {
           finished.add(unit);
           this.#run('DELETE FROM unfinished_writes WHERE unit = ?', unit);
@@ -153,11 +159,18 @@ export class Journal {
   }
 
   unfinishedUnits(): number[] {
-    return this.#sql('SELECT id FROM units WHERE pending > 0 ORDER BY id').all().map(({ id }) => Number(id));
+    return this.#sql('SELECT id FROM units WHERE pending > 0 ORDER BY id')
+      .all()
+      .map(({ id }) => Number(id));
   }
 
   unit(id: number): StoredUnit {
-    return unpackUnit(id, this.#sql('SELECT * FROM contents LEFT JOIN unfinished_writes USING (unit) WHERE unit = ?').get(id) as unknown as PackedUnit);
+    return unpackUnit(
+      id,
+      this.#sql('SELECT * FROM contents LEFT JOIN unfinished_writes USING (unit) WHERE unit = ?').get(
+        id,
+      ) as unknown as PackedUnit,
+    );
   }
 
   settledRows(unit: number): Set<number> {
@@ -172,8 +185,15 @@ export class Journal {
   }
 
   *rejects(limit = -1): Generator<Reject> {
-    for (const { row, line, key, column, problem, raw } of this.#sql('SELECT * FROM rejects ORDER BY unit, row LIMIT ?').iterate(limit)) {
-      const optional = { line: line ?? undefined, key: key ?? undefined, column: column ?? undefined, raw: raw ?? undefined };
+    for (const { row, line, key, column, problem, raw } of this.#sql(
+      'SELECT * FROM rejects ORDER BY unit, row LIMIT ?',
+    ).iterate(limit)) {
+      const optional = {
+        line: line ?? undefined,
+        key: key ?? undefined,
+        column: column ?? undefined,
+        raw: raw ?? undefined,
+      };
       yield { row, ...optional, problem: JSON.parse(problem as string) as Problem } as Reject;
     }
   }
@@ -188,7 +208,9 @@ export class Journal {
       `SELECT max(time) AS time, avg(rate) AS rate, max("limit") AS "limit", max(trouble) AS trouble FROM samples
        GROUP BY iif(trouble = 'paused', -time, time / (SELECT (max(time) - min(time)) / CAST(? AS INTEGER) + 1 FROM samples))
        ORDER BY 1`,
-    ).all(most).map((sample) => ({ ...sample })) as unknown as Sample[];
+    )
+      .all(most)
+      .map((sample) => ({ ...sample })) as unknown as Sample[];
   }
 
   [Symbol.dispose](): void {
@@ -197,13 +219,27 @@ export class Journal {
 
   #addRejects(unit: number, rejects: readonly Reject[]): void {
     for (const { row, line = null, key = null, column = null, problem, raw = null } of rejects) {
-      this.#run('INSERT INTO rejects VALUES (?, ?, ?, ?, ?, ?, ?)', unit, row, line, key, column, JSON.stringify(problem), raw);
+      this.#run(
+        'INSERT INTO rejects VALUES (?, ?, ?, ?, ?, ?, ?)',
+        unit,
+        row,
+        line,
+        key,
+        column,
+        JSON.stringify(problem),
+        raw,
+      );
     }
   }
 
   #count(amounts: Readonly<Record<string, number>>): void {
     for (const [name, amount] of Object.entries(amounts)) {
-      if (amount !== 0) this.#run('INSERT INTO counts VALUES (?, ?) ON CONFLICT DO UPDATE SET value = value + excluded.value', name, amount);
+      if (amount !== 0)
+        this.#run(
+          'INSERT INTO counts VALUES (?, ?) ON CONFLICT DO UPDATE SET value = value + excluded.value',
+          name,
+          amount,
+        );
     }
   }
 

@@ -38,7 +38,9 @@ export class Ledger {
     this.#targetDatabase = databaseIdentity(target);
     this.#addSend = database.prepare('INSERT INTO sends (kind, job, deadline) VALUES (?, ?, ?)');
     this.#removeSend = database.prepare('DELETE FROM sends WHERE id = ? OR deadline < ?');
-    this.#addUsage = database.prepare('INSERT INTO usage VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET writes = writes + excluded.writes');
+    this.#addUsage = database.prepare(
+      'INSERT INTO usage VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET writes = writes + excluded.writes',
+    );
     this.#noteWriter = database.prepare('REPLACE INTO writers VALUES (?, ?, ?)');
   }
 
@@ -51,7 +53,11 @@ export class Ledger {
       return kinds.map((kind, place) => {
         const identity = kindIdentity(this.#target, kind);
         this.#noteWriter.run(identity, job, now);
-        return { id: this.#addSend.run(identity, job, deadline + GRACE_MS).lastInsertRowid, day, writes: place === 0 ? writes : 0 };
+        return {
+          id: this.#addSend.run(identity, job, deadline + GRACE_MS).lastInsertRowid,
+          day,
+          writes: place === 0 ? writes : 0,
+        };
       });
     });
   }

@@ -87,7 +87,9 @@ export class Monitor {
   #currentHold(): Hold {
     const ofCalls = this.#watched.courier.hold;
     if (ofCalls?.by === 'network') return ofCalls;
-    return this.waitingFor ?? (ofCalls?.by === 'pushback' ? ofCalls : (this.sender?.hold ?? ofCalls ?? { by: 'computer' }));
+    return (
+      this.waitingFor ?? (ofCalls?.by === 'pushback' ? ofCalls : (this.sender?.hold ?? ofCalls ?? { by: 'computer' }))
+    );
   }
 
   /** Close together at first, for short jobs, and sparser as a job goes on. */
@@ -95,12 +97,21 @@ export class Monitor {
     const { journal, courier } = this.#watched;
     if (tick.hold.by === 'queue') return;
     const last = this.#lastSample;
-    if (last && tick.at - last.at < (this.#samples < 8 && !courier.throttle.rateLimit() ? 0 : Math.max(900, this.#activeMs / 500))) return;
+    if (
+      last &&
+      tick.at - last.at < (this.#samples < 8 && !courier.throttle.rateLimit() ? 0 : Math.max(900, this.#activeMs / 500))
+    )
+      return;
     this.#lastSample = tick;
     this.#samples++;
     const wasPaused = !last && this.#earlier.activeSeconds > 0;
-    const troubles: Partial<Record<Hold['by'], Trouble>> = { contention: 'contention', pushback: 'contention', network: 'network' };
-    if (wasPaused) journal.addSample({ time: journal.samples(1).at(-1)!.time + 1, rate: 0, limit: null, trouble: 'paused' });
+    const troubles: Partial<Record<Hold['by'], Trouble>> = {
+      contention: 'contention',
+      pushback: 'contention',
+      network: 'network',
+    };
+    if (wasPaused)
+      journal.addSample({ time: journal.samples(1).at(-1)!.time + 1, rate: 0, limit: null, trouble: 'paused' });
     journal.addSample({
       time: Date.now(),
       rate: last ? (1000 * (tick.settled - last.settled)) / Math.max(tick.at - last.at, 1) : 0,
@@ -113,7 +124,8 @@ export class Monitor {
     const { courier, ledger } = this.#watched;
     const shown = this.#ticks.slice(-SHOWN_TICKS - 1);
     const latest = shown.at(-1)!;
-    const perSecond = (since: Tick, field: 'settled' | 'sentBytes'): number => (1000 * (latest[field] - since[field])) / Math.max(latest.at - since.at, 1);
+    const perSecond = (since: Tick, field: 'settled' | 'sentBytes'): number =>
+      (1000 * (latest[field] - since[field])) / Math.max(latest.at - since.at, 1);
     // A tick sees one instant, so the usual answer of the last few is the truer one.
     const holds = [...Map.groupBy(shown.slice(-6), ({ hold }) => hold.by).values()];
     const usual = holds.reduce((longest, each) => (each.length >= longest.length ? each : longest)).at(-1)!.hold;
@@ -121,11 +133,19 @@ export class Monitor {
 
     const { pace, ramp } = courier.throttle;
     const isPaced = hold.by === 'ramp' || hold.by === 'rate' || hold.by === 'daily';
-    const steady = this.#ticks.findLast((tick) => tick.settled === this.#ticks[0]!.settled || tick.hold.by === 'network' || tick.hold.by === 'daily')!;
+    const steady = this.#ticks.findLast(
+      (tick) => tick.settled === this.#ticks[0]!.settled || tick.hold.by === 'network' || tick.hold.by === 'daily',
+    )!;
     const rate = isPaced ? 1e6 : perSecond(steady, 'settled');
     const now = Date.now();
-    const circumstances = { pace, now, sentOnRamp: sentOnRamp(ramp, now), writtenToday: pace.dailyWrites ? ledger.writtenToday() : 0 };
-    const plan = rate > 0 && left >= 0 ? schedule(left, { ...circumstances, ceiling: { by: 'server', rate } }) : undefined;
+    const circumstances = {
+      pace,
+      now,
+      sentOnRamp: sentOnRamp(ramp, now),
+      writtenToday: pace.dailyWrites ? ledger.writtenToday() : 0,
+    };
+    const plan =
+      rate > 0 && left >= 0 ? schedule(left, { ...circumstances, ceiling: { by: 'server', rate } }) : undefined;
     return {
       rate: perSecond(shown[0]!, 'settled'),
       bytesPerSecond: perSecond(shown[0]!, 'sentBytes'),

@@ -31,7 +31,10 @@ export async function feedSender({ work, journal, sender, wakeup, halt }: Pipeli
       const unit = journal.unit(id);
       const settled = journal.settledRows(id);
       const writes = unit.writes ?? (await work.rebuild!(journal.positionAfter(id - 1), unit));
-      sender.add({ id, writes, before: unit.before, groups: unit.groups }, rowsOf(writes).filter((row) => !settled.has(row)));
+      sender.add(
+        { id, writes, before: unit.before, groups: unit.groups },
+        rowsOf(writes).filter((row) => !settled.has(row)),
+      );
     }
 
     for await (const unit of work.units(journal.positionAfter())) {

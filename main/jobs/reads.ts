@@ -16,7 +16,10 @@ export interface Link {
 }
 
 /** For reads outside any job. */
-export async function connect(target: Target, options: { compress?: boolean | undefined; signal?: AbortSignal } = {}): Promise<Link & Disposable> {
+export async function connect(
+  target: Target,
+  options: { compress?: boolean | undefined; signal?: AbortSignal } = {},
+): Promise<Link & Disposable> {
   const store = await openStore(target, homeFolder(), options.compress);
   options.signal?.addEventListener('abort', () => store.close());
   return { store, courier: quickCourier(store, options.signal), [Symbol.dispose]: () => store.close() };
@@ -39,7 +42,8 @@ export async function countEntities(link: Link, kind: string, upTo?: number): Pr
   const counted = await link.courier.call([], (deadline) => link.store.count(kind, upTo, deadline + 120_000));
   if (counted !== undefined) return counted;
   let count = 0;
-  for await (const keys of readPages(link, { kind, limit: upTo ?? Infinity, keysOnly: true }, 1000)) count += keys.length;
+  for await (const keys of readPages(link, { kind, limit: upTo ?? Infinity, keysOnly: true }, 1000))
+    count += keys.length;
   return count;
 }
 
@@ -54,4 +58,15 @@ export async function callInChunks<Answer>(
   );
   const answers = await Promise.all(chunks.map((chunk) => courier.call(chunk, (deadline) => send(chunk, deadline))));
   return answers.flatMap((answer) => answer ?? []);
+}
+
+const ROUGH_COUNT = { byAggregation: 1_000_000, byKeys: 1000 };
+
+/** A count that is quick and cheap, by giving up on a large kind. */
+export async function roughCount(link: Link, kind: string): Promise<{ count: number; isAtLeast: boolean }> {
+  const counted = await link.courier.call([], (deadline) =>
+    link.store.count(kind, ROUGH_COUNT.byAggregation, deadline),
+  );
+  const count = counted ?? (await countEntities(link, kind, ROUGH_COUNT.byKeys));
+  return { count, isAtLeast: count === (counted === undefined ? ROUGH_COUNT.byKeys : ROUGH_COUNT.byAggregation) };
 }

@@ -71,7 +71,12 @@ export async function runJob(id: string, options: RunOptions = {}): Promise<JobS
     return snapshotOf(journal);
   } catch (error) {
     // With a full disk not even the pause can be recorded, but an unlocked journal means the same.
-    return { ...snapshotOf(journal, true), state: 'paused', live: undefined, problem: ending.problem ?? toProblem(error) };
+    return {
+      ...snapshotOf(journal, true),
+      state: 'paused',
+      live: undefined,
+      problem: ending.problem ?? toProblem(error),
+    };
   }
 }
 

@@ -11,7 +11,8 @@ export function toProblem(error: unknown): Problem {
   if (error instanceof SuppressedError) return toProblem(error.suppressed);
   const { code, errcode = 0, message, path } = error as NodeJS.ErrnoException & { errcode?: number };
   const primary = errcode & 0xff;
-  if (code === 'ENOSPC' || code === 'EDQUOT' || primary === SQLITE_FULL) return { code: 'diskFull', file: path ?? homeFolder() };
+  if (code === 'ENOSPC' || code === 'EDQUOT' || primary === SQLITE_FULL)
+    return { code: 'diskFull', file: path ?? homeFolder() };
   if (primary === SQLITE_IOERR || primary === SQLITE_CANTOPEN || path !== undefined || code === 'EFBIG') {
     return { code: 'diskFault', file: path ?? homeFolder(), detail: message };
   }

@@ -22,7 +22,8 @@ export interface StoredUnit extends Pick<Preparation, 'before' | 'groups'> {
 
 const QUICKLY = { params: { [constants.ZSTD_c_compressionLevel]: 1 } };
 
-export const bytesOf = (words: Uint32Array): Uint8Array => new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
+export const bytesOf = (words: Uint32Array): Uint8Array =>
+  new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
 export const wordsOf = (bytes: Uint8Array): Uint32Array<ArrayBuffer> => new Uint32Array(new Uint8Array(bytes).buffer);
 
 /** The row count, the size of each row and then the rows, compressed together. */

@@ -37,7 +37,8 @@ export function compile({ mapping, columns, habits, partition }: Conversion): Co
     key: compileKey(mapping, place),
     properties: mapping.properties.map((rule) => {
       const places = columnsOfProperty(rule).map(place);
-      const convert = places.length === 2 ? joinedPoint(rule, places, context) : singleColumn(rule, places[0]!, context);
+      const convert =
+        places.length === 2 ? joinedPoint(rule, places, context) : singleColumn(rule, places[0]!, context);
       return { name: rule.name, column: places.map((at) => columns[at]).join(', '), convert };
     }),
     timesCut: 0,
@@ -71,7 +72,8 @@ function whenEmpty({ empty, type, split, indexed = true }: PropertyRule): Value 
 
 function singleColumn(rule: PropertyRule, at: number, context: CellContext): CompiledProperty['convert'] {
   const { type, split, indexed = true } = rule;
-  const isEmpty = type === 'string' ? (text: string): boolean => text === '' : (text: string): boolean => text.trim() === '';
+  const isEmpty =
+    type === 'string' ? (text: string): boolean => text === '' : (text: string): boolean => text.trim() === '';
   const one = cellConverter({ ...rule, indexed }, context);
   const emptyElement = type === 'string' ? makeValue('string', '', indexed) : makeValue('null', null, indexed);
   const convert = split === undefined ? one : listOf((text) => (isEmpty(text) ? emptyElement : one(text)), split);

@@ -91,6 +91,14 @@ export function blockConverter(conversion: Conversion): (records: Iterable<Input
 
     usualBytes = Math.ceil(writer.length * 1.05) + Buffer.poolSize;
     const mutations = { bytes: writer.finish(), ends };
-    return { outcomes, mutations, receipt: receiptOf(mutations), keyHashes, groups: hasParents ? groups : undefined, rejections, timesCut: compiled.timesCut };
+    return {
+      outcomes,
+      mutations,
+      receipt: receiptOf(mutations),
+      keyHashes,
+      groups: hasParents ? groups : undefined,
+      rejections,
+      timesCut: compiled.timesCut,
+    };
   };
 }

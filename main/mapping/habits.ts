@@ -21,7 +21,11 @@ function isEvident(mark: DecimalMark, other: DecimalMark, { columns }: Profile):
  * Settles "1.395" and "1,395" by the file's other numbers. Failing that, by its delimiter: spreadsheets write commas
  * between cells only where the decimal mark is a point, and semicolons mostly where it is not.
  */
-export function habitsOf(profile: Profile, { delimiter }: Layout, { decimal, dateFormat, zone = 'UTC' }: Reading): Habits {
+export function habitsOf(
+  profile: Profile,
+  { delimiter }: Layout,
+  { decimal, dateFormat, zone = 'UTC' }: Reading,
+): Habits {
   const point = isEvident('point', 'comma', profile);
   const comma = isEvident('comma', 'point', profile);
   if (point !== comma) {

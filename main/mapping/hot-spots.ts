@@ -24,10 +24,17 @@ function isMonotonic(ranks: readonly (Rank | undefined)[]): boolean {
   return rises + falls >= MIN_SAMPLE && Math.max(rises, falls) >= (rises + falls) * ORDERLY_SHARE;
 }
 
-export function findHotSpots(compiled: Compiled, firstRows: readonly (readonly string[])[], totalRows: number): HotSpot[] {
+export function findHotSpots(
+  compiled: Compiled,
+  firstRows: readonly (readonly string[])[],
+  totalRows: number,
+): HotSpot[] {
   if (totalRows < MIN_ROWS) return [];
   const rows = firstRows.map((cells) => convertRow(compiled, cells)).filter((row): row is Row => !('problem' in row));
   const keys = rows.map(({ path }) => (path.at(-1)!.id === undefined ? undefined : sortableKey(path)));
   const properties = compiled.properties.filter((_, at) => isMonotonic(rows.map(({ values }) => rankOf(values[at]))));
-  return [...(isMonotonic(keys) ? [{ on: 'key' } as const] : []), ...properties.map(({ name }) => ({ on: 'property', name }) as const)];
+  return [
+    ...(isMonotonic(keys) ? [{ on: 'key' } as const] : []),
+    ...properties.map(({ name }) => ({ on: 'property', name }) as const),
+  ];
 }

@@ -39,22 +39,30 @@ export interface Inference {
 function bestWays(column: ColumnProfile, ways: readonly Way[], habits: Habits): Way[] {
   const order = habits.dateFormat?.endsWith('-first') ? habits.dateFormat : undefined;
   const allowed = ways.filter(
-    ({ typing: { decimal, format } }) => (!decimal || decimal === (habits.decimal ?? decimal)) && (!format || format === (order ?? format)),
+    ({ typing: { decimal, format } }) =>
+      (!decimal || decimal === (habits.decimal ?? decimal)) && (!format || format === (order ?? format)),
   );
   const fits = allowed.map(({ trait }) => cellsWith(column, trait)?.count ?? 0);
   const best = allowed.filter((_, at) => fits[at]! > 0 && fits[at] === Math.max(...fits));
-  const usual: DecimalMark | undefined = habits.threeDigitsAfter[cellsWith(column, TRAIT.threeDigitsAfterComma) ? ',' : '.'];
+  const usual: DecimalMark | undefined =
+    habits.threeDigitsAfter[cellsWith(column, TRAIT.threeDigitsAfterComma) ? ',' : '.'];
   const byUsualMark = best.filter(({ typing }) => typing.decimal === usual);
   return usual && best[0]?.typing.decimal && byUsualMark.length > 0 ? byUsualMark : best;
 }
 
 /** The two readings of a column whose cells do not settle between them. */
-function ambiguity(column: ColumnProfile, [first, ...others]: readonly Way[]): { note: Problem; offers: Typing[] } | undefined {
+function ambiguity(
+  column: ColumnProfile,
+  [first, ...others]: readonly Way[],
+): { note: Problem; offers: Typing[] } | undefined {
   const { decimal, format } = first?.typing ?? {};
   const rival = others.find(({ typing }) => typing.decimal !== decimal || typing.format !== format);
   const example = rival && cellsWith(column, decimal ? THREE_DIGITS : TRAIT.orderMatters);
   if (!example) return undefined;
-  return { note: { code: decimal ? 'ambiguousNumber' : 'ambiguousDate', value: example.value }, offers: [first!.typing, rival.typing] };
+  return {
+    note: { code: decimal ? 'ambiguousNumber' : 'ambiguousDate', value: example.value },
+    offers: [first!.typing, rival.typing],
+  };
 }
 
 /** Drops the options that make no difference to this column, so that a saved mapping suits other files too. */
@@ -70,7 +78,10 @@ function whyNotTyped(column: ColumnProfile, cells: number): Problem | undefined 
     ['leadingZero', TRAIT.leadingZero],
     ['tooManyDigits', TRAIT.tooManyDigits],
   ] as const;
-  const digitsOnly = cellsWith(column, TRAIT.leadingZero | TRAIT.tooManyDigits | TRAIT.integerByPoint | TRAIT.doubleByPoint);
+  const digitsOnly = cellsWith(
+    column,
+    TRAIT.leadingZero | TRAIT.tooManyDigits | TRAIT.integerByPoint | TRAIT.doubleByPoint,
+  );
   for (const [code, trait] of (digitsOnly?.count ?? 0) * 2 >= cells ? codes : []) {
     const example = cellsWith(column, trait);
     if (example) return { code, value: example.value };
@@ -83,13 +94,22 @@ function whyNotTyped(column: ColumnProfile, cells: number): Problem | undefined 
 export function inferType(column: ColumnProfile, habits: Habits, delimiter: string): Inference {
   const pointIsUsual = delimiter[0] !== ';' && habits.threeDigitsAfter['.'] === 'point';
   const typingOf = (type: PropertyType): Typing => {
-    const ways = bestWays(column, WAYS.filter(({ typing }) => typing.type === type), habits);
+    const ways = bestWays(
+      column,
+      WAYS.filter(({ typing }) => typing.type === type),
+      habits,
+    );
     const unsettled = ambiguity(column, bestWays(column, WAYS, habits));
     const hasOwnPattern = type === 'timestamp' && habits.dateFormat?.endsWith('-first') === false;
     return ways[0] && !unsettled && !hasOwnPattern ? plainly(column, ways[0].typing, pointIsUsual) : { type };
   };
   const typings = Object.fromEntries(PROPERTY_TYPES.map((type) => [type, typingOf(type)])) as Inference['typings'];
-  const asString = (note?: Problem, offers: readonly Typing[] = []): Inference => ({ typing: typings.string, note, offers, typings });
+  const asString = (note?: Problem, offers: readonly Typing[] = []): Inference => ({
+    typing: typings.string,
+    note,
+    offers,
+    typings,
+  });
 
   const cells = cellsWhere(column, () => true)?.count ?? 0;
   const ways = bestWays(column, WAYS, habits);

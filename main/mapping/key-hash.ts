@@ -30,6 +30,7 @@ export function hashKey(bytes: Uint8Array, start: number, end: number, into: Uin
 export function hashGroup({ kind, id }: PathElement): number {
   const text = `${kind}/${id}`;
   let hash = 0x243f6a88;
-  for (let index = 0; index < text.length; index++) hash = rotate(Math.imul(hash ^ text.charCodeAt(index), 0x9e3779b1), 13);
+  for (let index = 0; index < text.length; index++)
+    hash = rotate(Math.imul(hash ^ text.charCodeAt(index), 0x9e3779b1), 13);
   return avalanche(hash);
 }

@@ -25,7 +25,8 @@ function textOf(rule: IdentifierRule, place: Place): (cells: Cells) => string {
   if ('hash' in rule) {
     const places = rule.from.map(place);
     // Several cells are hashed as a JSON array, so that moving text from one to the next changes the key.
-    return (cells) => hash(rule.hash, places.length === 1 ? cells[places[0]!]! : JSON.stringify(places.map((at) => cells[at])));
+    return (cells) =>
+      hash(rule.hash, places.length === 1 ? cells[places[0]!]! : JSON.stringify(places.map((at) => cells[at])));
   }
   const at = place(rule.from);
   return (cells) => cells[at]!;
@@ -49,7 +50,12 @@ function identifierOf(rule: IdentifierRule, place: Place): (cells: Cells) => Int
   };
 }
 
-function wholePathOf({ kind }: Mapping, column: string, fileKind: string, at: number): (cells: Cells) => KeyPath | Misfit {
+function wholePathOf(
+  { kind }: Mapping,
+  column: string,
+  fileKind: string,
+  at: number,
+): (cells: Cells) => KeyPath | Misfit {
   return (cells) => {
     const text = cells[at]!.trim();
     // A row added to a downloaded file has no key yet.
@@ -62,7 +68,9 @@ function wholePathOf({ kind }: Mapping, column: string, fileKind: string, at: nu
   };
 }
 
-function builtPathOf(elements: readonly { kind: string; id: ReturnType<typeof identifierOf> | undefined }[]): (cells: Cells) => KeyPath | Misfit {
+function builtPathOf(
+  elements: readonly { kind: string; id: ReturnType<typeof identifierOf> | undefined }[],
+): (cells: Cells) => KeyPath | Misfit {
   return (cells) => {
     const path: PathElement[] = [];
     for (const element of elements) {
@@ -77,13 +85,12 @@ function builtPathOf(elements: readonly { kind: string; id: ReturnType<typeof id
 /** The last element has no identifier where Datastore is to allocate one. */
 export function compileKey(mapping: Mapping, place: Place): (cells: Cells) => KeyPath | Misfit {
   const { kind, key, parent = [] } = mapping;
-  const pathOf =
-    isWholePath(key)
-      ? wholePathOf(mapping, key.from, key.fromKind ?? kind, place(key.from))
-      : builtPathOf([
-          ...parent.map((rule) => ({ kind: rule.kind, id: identifierOf(rule, place) })),
-          { kind, id: key === 'auto' ? undefined : identifierOf(key, place) },
-        ]);
+  const pathOf = isWholePath(key)
+    ? wholePathOf(mapping, key.from, key.fromKind ?? kind, place(key.from))
+    : builtPathOf([
+        ...parent.map((rule) => ({ kind: rule.kind, id: identifierOf(rule, place) })),
+        { kind, id: key === 'auto' ? undefined : identifierOf(key, place) },
+      ]);
   const [column] = [key, ...parent].flatMap(columnsOfKey);
   return (cells) => {
     const path = pathOf(cells);

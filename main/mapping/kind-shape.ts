@@ -41,6 +41,11 @@ export function shapeOfKind(sample: readonly Entity[]): KindShape {
   );
   return {
     keyType: agreed(sample.map(({ key }) => (typeof key?.path.at(-1)?.id === 'string' ? 'name' : 'id'))),
-    properties: [...byName].map(([name, entries]) => shapeOf(name, entries.map(([, value]) => value))),
+    properties: [...byName].map(([name, entries]) =>
+      shapeOf(
+        name,
+        entries.map(([, value]) => value),
+      ),
+    ),
   };
 }

@@ -7,7 +7,18 @@ import { Failure } from '../../common/problems.ts';
 
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
 /** Fields that name columns, kinds or patterns, where YAML would turn `2019` or `true` into something else. */
-const TEXT_FIELDS = new Set<unknown>(['from', 'kind', 'fromKind', 'latitude', 'longitude', 'skip', 'columns', 'split', 'format', 'template']);
+const TEXT_FIELDS = new Set<unknown>([
+  'from',
+  'kind',
+  'fromKind',
+  'latitude',
+  'longitude',
+  'skip',
+  'columns',
+  'split',
+  'format',
+  'template',
+]);
 
 export const mappingFileSchema = z.strictObject({
   longshore: z.literal(MAPPING_VERSION),
@@ -17,7 +28,9 @@ export const mappingFileSchema = z.strictObject({
 
 export async function readMappingFile(file: string): Promise<Mapping> {
   const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
-    throw new Failure(error.code === 'ENOENT' ? { code: 'fileMissing', file } : { code: 'fileUnreadable', file, detail: error.message });
+    throw new Failure(
+      error.code === 'ENOENT' ? { code: 'fileMissing', file } : { code: 'fileUnreadable', file, detail: error.message },
+    );
   });
   if (bytes.length > MAX_FILE_BYTES || !isUtf8(bytes)) throw new Failure({ code: 'mappingNotUtf8', file });
   return parseMapping(bytes.toString(), file);
@@ -42,7 +55,10 @@ export function parseMapping(text: string, file: string): Mapping {
   if (!parsed.success) {
     const issue = mostSpecific(parsed.error.issues);
     const path = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0]!] : issue.path;
-    throw invalid(offsetOf(document, path), `${issue.path.join('.')}${issue.path.length > 0 ? ': ' : ''}${issue.message}`);
+    throw invalid(
+      offsetOf(document, path),
+      `${issue.path.join('.')}${issue.path.length > 0 ? ': ' : ''}${issue.message}`,
+    );
   }
 
   const { longshore: _, properties, ...rest } = parsed.data;
@@ -55,7 +71,9 @@ export function parseMapping(text: string, file: string): Mapping {
 function mostSpecific(issues: readonly z.core.$ZodIssue[]): z.core.$ZodIssue {
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0]!;
   if (issue.code !== 'invalid_union') return issue;
-  const [nearest] = issue.errors.filter((branch) => branch.some(({ path, code }) => path.length > 0 || code === 'unrecognized_keys')).toSorted((a, b) => a.length - b.length);
+  const [nearest] = issue.errors
+    .filter((branch) => branch.some(({ path, code }) => path.length > 0 || code === 'unrecognized_keys'))
+    .toSorted((a, b) => a.length - b.length);
   const inner = nearest && mostSpecific(nearest);
   return inner ? { ...inner, path: [...issue.path, ...inner.path] } : issue;
 }
@@ -64,7 +82,9 @@ function mostSpecific(issues: readonly z.core.$ZodIssue[]): z.core.$ZodIssue {
 function offsetOf(document: Document, path: readonly PropertyKey[]): number {
   if (path.length === 0) return 0;
   const parent = document.getIn(path.slice(0, -1), true);
-  const node = isMap(parent) ? parent.items.find(({ key }) => String(key) === path.at(-1))?.key : document.getIn(path, true);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => String(key) === path.at(-1))?.key
+    : document.getIn(path, true);
   return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
 }
 

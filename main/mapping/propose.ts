@@ -1,5 +1,12 @@
 import path from 'node:path';
-import { isWholePath, KEY_COLUMN, type KeyRule, type Mapping, type PropertyRule, type PropertyType } from '../../common/mapping.ts';
+import {
+  isWholePath,
+  KEY_COLUMN,
+  type KeyRule,
+  type Mapping,
+  type PropertyRule,
+  type PropertyType,
+} from '../../common/mapping.ts';
 import { Failure, type Problem } from '../../common/problems.ts';
 import type { ColumnReport, Proposal, Typing } from '../../common/proposal.ts';
 import type { Layout, Reading } from '../../common/reading.ts';
@@ -53,7 +60,8 @@ export function propose(evidence: Evidence, wishes: Wishes = {}): Proposal {
   const findColumn = nameFinder(layout.columns);
   const placeOf = (name: string): number => {
     const place = findColumn(name);
-    if (place === undefined) throw new Failure({ code: 'missingColumns', missing: [name], present: layout.columns.slice(0, 20) });
+    if (place === undefined)
+      throw new Failure({ code: 'missingColumns', missing: [name], present: layout.columns.slice(0, 20) });
     return place;
   };
   const insisted = new Map(wishes.types?.map(([name, type]) => [placeOf(name), type]));
@@ -64,13 +72,18 @@ export function propose(evidence: Evidence, wishes: Wishes = {}): Proposal {
     const cells = firstRows.map((row) => row[place]!);
     const column = profile.columns[place]!;
     const inference = inferType(column, habits, layout.delimiter);
-    const typing = insisted.has(place) ? inference.typings[insisted.get(place)!] : followKind(stored[place], inference, column, cells);
+    const typing = insisted.has(place)
+      ? inference.typings[insisted.get(place)!]
+      : followKind(stored[place], inference, column, cells);
     const long = cellsWith(column, TRAIT.tooLongToIndex);
     const indexed = stored[place]?.indexed ?? !long;
-    const emptyCells = profile.rows - profile.unreadableRows - [...column.values()].reduce((sum, { count }) => sum + count, 0);
+    const emptyCells =
+      profile.rows - profile.unreadableRows - [...column.values()].reduce((sum, { count }) => sum + count, 0);
     const notes: (Problem | false | undefined)[] = [
       typing === undefined && inference.note,
-      typing && !insisted.has(place) && typing.type !== inference.typing.type && { code: 'followsKind', type: typing.type },
+      typing &&
+        !insisted.has(place) &&
+        typing.type !== inference.typing.type && { code: 'followsKind', type: typing.type },
       long && !indexed && { code: 'longText', count: long.count, limit: LIMITS.indexedValue },
     ];
     const allIds = column.size > 0 && !cellsWithout(column, TRAIT.id);
@@ -113,7 +126,11 @@ export function propose(evidence: Evidence, wishes: Wishes = {}): Proposal {
 }
 
 /** A saved mapping, with what the user asked for on top. */
-export function amendMapping(saved: Mapping, evidence: Omit<Evidence, 'profile' | 'shape'> & { firstProfile: Profile }, wishes: Wishes): Mapping {
+export function amendMapping(
+  saved: Mapping,
+  evidence: Omit<Evidence, 'profile' | 'shape'> & { firstProfile: Profile },
+  wishes: Wishes,
+): Mapping {
   const { kind = saved.kind, key, types = [] } = wishes;
   const wished = propose({ ...evidence, profile: evidence.firstProfile, shape: undefined }, { kind, key, types });
   const find = nameFinder(evidence.layout.columns);
@@ -138,7 +155,12 @@ function storedProperties(columns: readonly string[], shape: KindShape | undefin
   return stored;
 }
 
-function followKind(stored: StoredProperty | undefined, inference: Inference, column: ColumnProfile, cells: readonly string[]): Typing | undefined {
+function followKind(
+  stored: StoredProperty | undefined,
+  inference: Inference,
+  column: ColumnProfile,
+  cells: readonly string[],
+): Typing | undefined {
   if (!stored?.type) return undefined;
   if (!stored.list) return inference.typings[stored.type];
   if (stored.type === 'json' || cellsWith(column, TRAIT.json)) return { type: 'json' };
@@ -155,7 +177,9 @@ function keyRule(column: ColumnReport | undefined, kind: string, fileKind: strin
 
 /** Datastore keeps names like `__x__` for itself, so those lose an underscore at each end. */
 function withWritableNames(rules: readonly PropertyRule[]): PropertyRule[] {
-  return rules.map((rule) => (isReservedName(rule.name) ? { ...rule, name: rule.name.replace(/^_+|_+$/g, '_') } : rule));
+  return rules.map((rule) =>
+    isReservedName(rule.name) ? { ...rule, name: rule.name.replace(/^_+|_+$/g, '_') } : rule,
+  );
 }
 
 function coordinatePairs(columns: readonly ColumnReport[]): Proposal['coordinates'] {

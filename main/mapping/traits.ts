@@ -65,7 +65,8 @@ function numberTraits(text: string): number {
   const traits =
     byMark(plainNumber(text, 'point'), TRAIT.integerByPoint, TRAIT.doubleByPoint) |
     byMark(plainNumber(text, 'comma'), TRAIT.integerByComma, TRAIT.doubleByComma);
-  if (dependsOnMark(text)) return traits | (text.includes('.') ? TRAIT.threeDigitsAfterPoint : TRAIT.threeDigitsAfterComma);
+  if (dependsOnMark(text))
+    return traits | (text.includes('.') ? TRAIT.threeDigitsAfterPoint : TRAIT.threeDigitsAfterComma);
   return traits & TRAIT.integerByPoint && /^[1-9]\d*$/.test(text) ? traits | TRAIT.id : traits;
 }
 
@@ -75,7 +76,12 @@ function dateTraits(text: string): number {
   const monthFirst = readYearLastDate(text, 'month-first');
   if (!dayFirst && !monthFirst) return SHORT_YEAR.test(text) ? TRAIT.shortYear : 0;
   const differ = dayFirst && monthFirst && dayFirst.wallSeconds !== monthFirst.wallSeconds;
-  return TRAIT.yearLast | (dayFirst ? TRAIT.dayFirst : 0) | (monthFirst ? TRAIT.monthFirst : 0) | (differ ? TRAIT.orderMatters : 0);
+  return (
+    TRAIT.yearLast |
+    (dayFirst ? TRAIT.dayFirst : 0) |
+    (monthFirst ? TRAIT.monthFirst : 0) |
+    (differ ? TRAIT.orderMatters : 0)
+  );
 }
 
 function pointTraits(text: string): number {
@@ -84,5 +90,7 @@ function pointTraits(text: string): number {
   if (!pair) return 0;
   const first = Math.abs(pair[0]);
   const second = Math.abs(pair[1]);
-  return (first <= 90 && second <= 180 ? TRAIT.latitudeFirst : 0) | (first <= 180 && second <= 90 ? TRAIT.longitudeFirst : 0);
+  return (
+    (first <= 90 && second <= 180 ? TRAIT.latitudeFirst : 0) | (first <= 180 && second <= 90 ? TRAIT.longitudeFirst : 0)
+  );
 }

@@ -54,7 +54,8 @@ export class Capacity {
     this.#patience = Math.max(1, this.#patience * 0.9);
     // A small request says how far away the server is, not how fast the line is.
     const speed = (1000 * ahead) / latencyMs;
-    if (speed > this.#bytesPerSecond || latencyMs > QUEUEING_MS) this.#bytesPerSecond += (speed - this.#bytesPerSecond) / 4;
+    if (speed > this.#bytesPerSecond || latencyMs > QUEUEING_MS)
+      this.#bytesPerSecond += (speed - this.#bytesPerSecond) / 4;
 
     if (latencyMs > Math.max(QUEUEING_MS, 2 * this.#quickestMs)) {
       this.#cut(startedAt, 0.75, false, latencyMs > SLOW_COMMIT_MS);
@@ -71,7 +72,8 @@ export class Capacity {
     this.#lastCutAt = performance.now();
     this.#hasBeenCut = true;
     this.concurrency = Math.max(CONCURRENCY.least, this.concurrency * factor);
-    if (shrinkBatches) this.batchBytes = Math.max(BATCH_BYTES.least, Math.min(this.batchBytes, 4 * BATCH_BYTES.first) / 2);
+    if (shrinkBatches)
+      this.batchBytes = Math.max(BATCH_BYTES.least, Math.min(this.batchBytes, 4 * BATCH_BYTES.first) / 2);
     if (timedOut) this.#patience = Math.min(8, this.#patience * 2);
   }
 }

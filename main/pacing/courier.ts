@@ -61,7 +61,7 @@ export class Courier {
 
   /** Makes a call that is safe to repeat, until it succeeds. `payload` is the bulk of the request. */
   async call<Result>(payload: readonly Uint8Array[], send: Send<Result>): Promise<Result> {
-    for (let serverFaults = 0; ; ) {
+    for (let serverFaults = 0; ;) {
       const attempt = await (await this.inTurn(() => this.launch(payload, send))).ended;
       if (!attempt.failed) return attempt.result;
       serverFaults = attempt.verdict.is === 'serverFault' ? serverFaults + 1 : 0;
@@ -87,9 +87,12 @@ export class Courier {
   }
 
   /** Call within `inTurn`. Resolves once the request is on its way; `ended` rejects only if the job cannot go on. */
-  async launch<Result>(payload: readonly Uint8Array[], send: Send<Result>): Promise<{ ended: Promise<Attempt<Result>> }> {
+  async launch<Result>(
+    payload: readonly Uint8Array[],
+    send: Send<Result>,
+  ): Promise<{ ended: Promise<Attempt<Result>> }> {
     const bytes = this.#sizeAsSent(payload);
-    for (let delay; (delay = this.throttle.bytesDelay(bytes)) > 0; ) {
+    for (let delay; (delay = this.throttle.bytesDelay(bytes)) > 0;) {
       this.#waitingFor = { by: 'bandwidth', bytes: this.throttle.pace.bandwidth! };
       await this.wakeup.wait(delay);
     }
@@ -137,7 +140,10 @@ export class Courier {
     if (verdict.is === 'pushback') this.#pushedBackAt = performance.now();
     const waitedMs = Date.now() - this.#failingSince;
     if (this.#failedRounds > 1 && waitedMs >= this.#options.maxWaitMs) {
-      throw new Failure({ code: verdict.is === 'network' || verdict.is === 'timeout' ? 'unreachable' : 'overloaded', detail: error.message });
+      throw new Failure({
+        code: verdict.is === 'network' || verdict.is === 'timeout' ? 'unreachable' : 'overloaded',
+        detail: error.message,
+      });
     }
   }
 

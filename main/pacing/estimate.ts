@@ -1,9 +1,15 @@
-import { type Estimate, FREE_EACH_DAY, type LimitingFactor, type Pace, type Prices } from '../../common/pace.ts';
+import {
+  type Estimate,
+  FREE_EACH_DAY,
+  type LimitingFactor,
+  type Line,
+  type Pace,
+  type Prices,
+} from '../../common/pace.ts';
 import type { Target } from '../../common/target.ts';
 import { LIMITS } from '../datastore/limits.ts';
 import { BATCH_BYTES, CONCURRENCY } from './capacity.ts';
 import { CALL_OVERHEAD_BYTES } from './courier.ts';
-import type { Line } from './probe.ts';
 import { type Schedule, schedule } from './schedule.ts';
 
 /** What a job asks of the store, whatever its type. */
@@ -71,7 +77,9 @@ export function estimate(demand: Demand, conditions: Conditions): Estimate {
   const days = Math.max(1, Math.ceil(demand.entities / (pace.dailyWrites ?? Infinity)));
   const charge = (operation: keyof Prices): number => {
     const used = operation === 'write' ? Math.min(writtenToday, FREE_EACH_DAY.write) : 0;
-    return (Math.max(0, demand.operations[operation] - days * FREE_EACH_DAY[operation] + used) * prices[operation]) / 100_000;
+    return (
+      (Math.max(0, demand.operations[operation] - days * FREE_EACH_DAY[operation] + used) * prices[operation]) / 100_000
+    );
   };
   return {
     seconds: { low: best.seconds, high: worst.seconds },

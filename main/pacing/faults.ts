@@ -11,7 +11,10 @@ export type Verdict =
   /** Only the user can mend this. */
   | { readonly is: 'blocked'; readonly problem: Problem };
 
-const blocked = (code: 'quotaExhausted' | 'notSignedIn' | 'permissionDenied' | 'storeRefused' | 'untrustedServer', detail: string): Verdict => ({
+const blocked = (
+  code: 'quotaExhausted' | 'notSignedIn' | 'permissionDenied' | 'storeRefused' | 'untrustedServer',
+  detail: string,
+): Verdict => ({
   is: 'blocked',
   problem: { code, detail },
 });
@@ -28,14 +31,18 @@ export function judge({ status, message }: StoreError): Verdict {
       return { is: 'contention' };
     case 'RESOURCE_EXHAUSTED':
       if (/larger than max|exceeds maximum size/i.test(message)) return { is: 'refused' };
-      return /quota/i.test(message) && !/per (?:minute|second)/i.test(message) ? blocked('quotaExhausted', message) : { is: 'pushback' };
+      return /quota/i.test(message) && !/per (?:minute|second)/i.test(message)
+        ? blocked('quotaExhausted', message)
+        : { is: 'pushback' };
     case 'INTERNAL':
     case 'UNKNOWN':
     case 'DATA_LOSS':
       return { is: 'serverFault' };
     case 'INVALID_ARGUMENT':
     case 'OUT_OF_RANGE':
-      return /transaction.*(?:expired|no longer valid|closed|not found)|invalid transaction/i.test(message) ? { is: 'pushback' } : { is: 'refused' };
+      return /transaction.*(?:expired|no longer valid|closed|not found)|invalid transaction/i.test(message)
+        ? { is: 'pushback' }
+        : { is: 'refused' };
     case 'UNAUTHENTICATED':
       return blocked('notSignedIn', message);
     case 'PERMISSION_DENIED':

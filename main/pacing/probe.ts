@@ -1,11 +1,6 @@
+import type { Line } from '../../common/pace.ts';
 import type { Store } from '../datastore/store.ts';
 import type { Courier } from './courier.ts';
-
-export interface Line {
-  readonly roundTripMs: number;
-  /** Towards the store. Undefined where the line was not measured, or was too fast to measure. */
-  readonly bytesPerSecond: number | undefined;
-}
 
 /** Well under the 100 filters that a query may have. */
 const PING_BYTES = 45_000;
@@ -29,7 +24,8 @@ export async function probeLine(store: Store, courier: Courier, kind: string, wi
     if (sendingMs < LONG_ENOUGH_MS) continue;
     // A server's first large request can be slow for its own reasons, so the finding is confirmed.
     const confirmedMs = Math.min(sendingMs, (await time(pings, PING_BYTES)) - roundTripMs);
-    if (confirmedMs > LONG_ENOUGH_MS / 2) return { roundTripMs, bytesPerSecond: (1000 * pings * PING_BYTES) / confirmedMs };
+    if (confirmedMs > LONG_ENOUGH_MS / 2)
+      return { roundTripMs, bytesPerSecond: (1000 * pings * PING_BYTES) / confirmedMs };
   }
   return { roundTripMs, bytesPerSecond: undefined };
 }

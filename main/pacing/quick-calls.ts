@@ -8,5 +8,10 @@ const MAX_WAIT_MS = 4000;
 
 /** A courier for the reads that someone is waiting on, outside any job. */
 export function quickCourier(store: Store, signal: AbortSignal = new AbortController().signal): Courier {
-  return new Courier({ store, signal, maxWaitMs: MAX_WAIT_MS, throttle: new Throttle({ mode: 'fast' }, COLD_RAMP, () => 0) });
+  return new Courier({
+    store,
+    signal,
+    maxWaitMs: MAX_WAIT_MS,
+    throttle: new Throttle({ mode: 'fast' }, COLD_RAMP, () => 0),
+  });
 }

@@ -34,7 +34,7 @@ export function schedule(entities: number, { pace, now, sentOnRamp, writtenToday
   let allowed = daily - writtenToday;
   let resetAt = nextQuotaReset(now);
   let sent = sentOnRamp;
-  for (let left = entities; left > 0; ) {
+  for (let left = entities; left > 0;) {
     if (allowed <= 0) {
       // Whole days at the cap are all alike, and there could be millions of them.
       const wholeDays = steps.length < MAX_STEPS ? 0 : Math.ceil(left / daily) - 1;

@@ -48,12 +48,17 @@ async function upload(toEntity: (cells: string[]) => object) {
   const inFlight = new Set<Promise<unknown>>();
   let mutations: object[] = [];
   const flush = async () => {
-    const commit: Promise<unknown> = client.commit({ projectId, mode: 'NON_TRANSACTIONAL', mutations }, { timeout: 600_000 }).then(() => inFlight.delete(commit));
+    const commit: Promise<unknown> = client
+      .commit({ projectId, mode: 'NON_TRANSACTIONAL', mutations }, { timeout: 600_000 })
+      .then(() => inFlight.delete(commit));
     inFlight.add(commit);
     mutations = [];
     if (inFlight.size >= IN_FLIGHT) await Promise.race(inFlight);
   };
-  for await (const cells of fs.createReadStream(file).pipe(iconv.decodeStream('gbk')).pipe(parse({ from: 2 }))) {
+  for await (const cells of fs
+    .createReadStream(file)
+    .pipe(iconv.decodeStream('gbk'))
+    .pipe(parse({ from: 2 }))) {
     mutations.push({ upsert: toEntity(cells) });
     if (mutations.length === BATCH) await flush();
   }

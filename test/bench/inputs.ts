@@ -6,9 +6,16 @@ import { seeded } from '../support/random.ts';
 
 export const benchFolder = path.join(os.tmpdir(), 'longshore-bench');
 
-const HANZI = '北京上海天津重庆河山东西南江苏浙安徽福建湖广川贵州云陕甘肃青宁夏新疆城区县市镇乡村路街道位于中心部地处平原历史悠久人口众多交通便利';
+const HANZI =
+  '北京上海天津重庆河山东西南江苏浙安徽福建湖广川贵州云陕甘肃青宁夏新疆城区县市镇乡村路街道位于中心部地处平原历史悠久人口众多交通便利';
 
-export function generate(name: string, header: string, rows: number, line: (row: number, random: () => number) => string, encoding = 'utf-8') {
+export function generate(
+  name: string,
+  header: string,
+  rows: number,
+  line: (row: number, random: () => number) => string,
+  encoding = 'utf-8',
+) {
   const file = path.join(benchFolder, name);
   if (fs.existsSync(file)) return file;
   fs.mkdirSync(benchFolder, { recursive: true });
@@ -44,7 +51,8 @@ export function placeCells(row: number, random: () => number) {
 }
 
 /** Ten columns in GBK, about 170 bytes a row. */
-export const places = (rows: number) => generate(`places-${rows}.csv`, PLACES_HEADER, rows, (row, random) => placeCells(row, random).join(), 'gbk');
+export const places = (rows: number) =>
+  generate(`places-${rows}.csv`, PLACES_HEADER, rows, (row, random) => placeCells(row, random).join(), 'gbk');
 
 export const PLACES_MAPPING = `longshore: 1
 kind: Place
@@ -65,4 +73,6 @@ export const INTEGER_ROWS = 176_400;
 
 /** Four integers a row, 4 MB. */
 export const integers = (rows = INTEGER_ROWS) =>
-  generate(`integers-${rows}.csv`, 'id,a,b,c', rows, (row, random) => [row + 1, 1e5, 1e4, 1e4].map((size, at) => (at === 0 ? size : Math.floor(random() * size))).join());
+  generate(`integers-${rows}.csv`, 'id,a,b,c', rows, (row, random) =>
+    [row + 1, 1e5, 1e4, 1e4].map((size, at) => (at === 0 ? size : Math.floor(random() * size))).join(),
+  );

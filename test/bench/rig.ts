@@ -36,7 +36,12 @@ async function timed(args: string[]): Promise<Timing> {
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
     env: { ...process.env, LONGSHORE_HOME: benchHome },
   });
-  const [output, errors, peak, [status]] = await Promise.all([text(child.stdout!), text(child.stderr!), text(child.stdio[3] as Readable), once(child, 'close')]);
+  const [output, errors, peak, [status]] = await Promise.all([
+    text(child.stdout!),
+    text(child.stderr!),
+    text(child.stdio[3] as Readable),
+    once(child, 'close'),
+  ]);
   if (status !== 0 && status !== 3) throw new Error(`${args.join(' ')} exited with ${status}\n${errors}`);
   return { seconds: (performance.now() - startedAt) / 1000, peakBytes: Number(peak), output };
 }

@@ -16,11 +16,23 @@ export const HEADING = ['Work', 'Baseline', 'Longshore', 'Ratio', 'Target', 'Pea
 export function comparison(work: string, theirs: Timing[], ours: Timing[], target: string) {
   const [base, own] = [theirs, ours].map((runs) => median(runs.map(({ seconds }) => seconds))) as [number, number];
   const memory = [theirs, ours].map((runs) => `${Math.round(median(runs.map(({ peakBytes }) => peakBytes)) / 1e6)} MB`);
-  return [work, `${base.toFixed(1)} s`, `${own.toFixed(1)} s`, `${(base / own).toFixed(1)}x`, target, memory.join(', ')];
+  return [
+    work,
+    `${base.toFixed(1)} s`,
+    `${own.toFixed(1)} s`,
+    `${(base / own).toFixed(1)}x`,
+    target,
+    memory.join(', '),
+  ];
 }
 
 /** Runs the contenders in turn, round after round, and checks each time that every row arrived. */
-async function race(server: Awaited<ReturnType<typeof startNullServer>>, rows: number, rounds: number, contenders: (() => Promise<Timing>)[]) {
+async function race(
+  server: Awaited<ReturnType<typeof startNullServer>>,
+  rows: number,
+  rounds: number,
+  contenders: (() => Promise<Timing>)[],
+) {
   const timings = contenders.map((): Timing[] => []);
   for (let round = 0; round < rounds; round++) {
     for (const [place, run] of contenders.entries()) {

@@ -1,8 +1,21 @@
 import grpc from '@grpc/grpc-js';
 
-export const METHODS = ['Commit', 'Lookup', 'RunQuery', 'RunAggregationQuery', 'AllocateIds', 'ReserveIds', 'BeginTransaction', 'Rollback'] as const;
+export const METHODS = [
+  'Commit',
+  'Lookup',
+  'RunQuery',
+  'RunAggregationQuery',
+  'AllocateIds',
+  'ReserveIds',
+  'BeginTransaction',
+  'Rollback',
+] as const;
 export type Method = (typeof METHODS)[number];
-export type Handler = (method: Method, request: Buffer, call: grpc.ServerUnaryCall<Buffer, Buffer>) => Uint8Array | Promise<Uint8Array>;
+export type Handler = (
+  method: Method,
+  request: Buffer,
+  call: grpc.ServerUnaryCall<Buffer, Buffer>,
+) => Uint8Array | Promise<Uint8Array>;
 
 const asIs = (bytes: Buffer) => bytes;
 const pathOf = (method: string) => `/google.datastore.v1.Datastore/${method}`;
@@ -12,8 +25,15 @@ export function grpcError(status: keyof typeof grpc.status, details: string = st
 }
 
 /** Datastore's service on a loopback port, with requests and replies as raw bytes. */
-export async function serveDatastore(handle: Handler, { credentials = grpc.ServerCredentials.createInsecure(), port = 0 } = {}) {
-  const server = new grpc.Server({ 'grpc.max_receive_message_length': -1, 'grpc-node.flow_control_window': 16 * 1024 * 1024, 'grpc.enable_channelz': 0 });
+export async function serveDatastore(
+  handle: Handler,
+  { credentials = grpc.ServerCredentials.createInsecure(), port = 0 } = {},
+) {
+  const server = new grpc.Server({
+    'grpc.max_receive_message_length': -1,
+    'grpc-node.flow_control_window': 16 * 1024 * 1024,
+    'grpc.enable_channelz': 0,
+  });
   for (const method of METHODS) {
     const handler: grpc.handleUnaryCall<Buffer, Buffer> = (call, reply) => {
       Promise.try(handle, method, call.request, call).then(
@@ -30,11 +50,16 @@ export async function serveDatastore(handle: Handler, { credentials = grpc.Serve
 }
 
 export function rawClient(address: string) {
-  const client = new grpc.Client(address, grpc.credentials.createInsecure(), { 'grpc.max_receive_message_length': -1, 'grpc.enable_http_proxy': 0 });
+  const client = new grpc.Client(address, grpc.credentials.createInsecure(), {
+    'grpc.max_receive_message_length': -1,
+    'grpc.enable_http_proxy': 0,
+  });
   return {
     call: (method: Method, request: Uint8Array) =>
       new Promise<Buffer>((resolve, reject) => {
-        client.makeUnaryRequest(pathOf(method), asIs, asIs, Buffer.from(request), (error, reply) => (error ? reject(error) : resolve(reply!)));
+        client.makeUnaryRequest(pathOf(method), asIs, asIs, Buffer.from(request), (error, reply) =>
+          error ? reject(error) : resolve(reply!),
+        );
       }),
     close: () => client.close(),
   };

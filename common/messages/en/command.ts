@@ -8,7 +8,8 @@ const HEADER_OPTIONS = 'Use --header-row N and --data-row N, or --no-header.';
 /** How to act on a problem from a terminal. */
 const remedies: { [Code in ProblemCode]?: (parameters: ParametersOf<Code>) => string } = {
   unknownFormat: () => 'Use --format.',
-  encodingDoubt: ({ readings }) => readings.map(({ encoding, line }) => `  --encoding ${encoding.padEnd(13)} ${line}`).join('\n'),
+  encodingDoubt: ({ readings }) =>
+    readings.map(({ encoding, line }) => `  --encoding ${encoding.padEnd(13)} ${line}`).join('\n'),
   headerBadBytes: () => 'Use --encoding.',
   brokenHeader: () => 'Use --header-row N, or --quotes none.',
   delimiterDoubt: () => 'Use --delimiter tab for one column, or --header-row N for a table.',
@@ -29,7 +30,8 @@ const remedies: { [Code in ProblemCode]?: (parameters: ParametersOf<Code>) => st
   outputExists: () => 'Use --overwrite to replace it.',
   kindHasKeys: () => 'Use --if-exists replace, merge or skip.',
   kindHasEntities: () => 'Use --append to add them, or --key COLUMN with --if-exists to update.',
-  resumeInstead: ({ job }) => `Go on with: longshore resume ${job}\nTo start again instead, use --if-exists or --append.`,
+  resumeInstead: ({ job }) =>
+    `Go on with: longshore resume ${job}\nTo start again instead, use --if-exists or --append.`,
   noCredentials: () => 'A key file is given with --credentials FILE.',
   overtaken: ({ job }) => `To resume anyway: longshore resume ${job} --yes`,
   inputMissing: ({ job }) => `longshore resume ${job} --file NEW_PATH`,
@@ -53,21 +55,28 @@ export const command = {
   timesIn: (zone: string) => `Times that name no zone are read as ${zone}.`,
   titlesAbove: (line: number) => `The header is on line ${number(line)}; what is above it is not data.`,
   noHeader: 'The file has no header row, so its first line is data.',
-  uploading: (file: string, kind: string, target: string, place: string) => `Uploading ${file} to ${kind} in ${target} (${place})`,
-  rehearsing: (file: string, kind: string, target: string, place: string) => `Dry run of ${file} to ${kind} in ${target} (${place}); nothing is written`,
+  uploading: (file: string, kind: string, target: string, place: string) =>
+    `Uploading ${file} to ${kind} in ${target} (${place})`,
+  rehearsing: (file: string, kind: string, target: string, place: string) =>
+    `Dry run of ${file} to ${kind} in ${target} (${place}); nothing is written`,
   resuming: (job: string, kind: string, target: string, place: string) => `Job ${job}: ${kind} in ${target} (${place})`,
-  estimate: (time: string, limit: string, amount: number, sent: number) => `Estimate: ${time}, ${limit}; ${entities(amount)}, ${bytes(sent)} to send`,
+  estimate: (time: string, limit: string, amount: number, sent: number) =>
+    `Estimate: ${time}, ${limit}; ${entities(amount)}, ${bytes(sent)} to send`,
   cost: (amount: number) => `about ${dollars(amount)}`,
   free: 'within the free quota',
-  risingKeys: 'The keys are in order, which can slow writes at high rates. Allocated IDs (key: auto) or "prefix: hash" on the key spread them.',
-  risingValues: (name: string) => `The values of ${name} are in order, which can slow writes at high rates. "indexed: false" on it avoids that.`,
-  progress: (done: number, all: number | undefined) => (all === undefined ? number(done) : `${number(done)} of ${number(all)}`),
+  risingKeys:
+    'The keys are in order, which can slow writes at high rates. Allocated IDs (key: auto) or "prefix: hash" on the key spread them.',
+  risingValues: (name: string) =>
+    `The values of ${name} are in order, which can slow writes at high rates. "indexed: false" on it avoids that.`,
+  progress: (done: number, all: number | undefined) =>
+    all === undefined ? number(done) : `${number(done)} of ${number(all)}`,
   perSecond: (rate: number) => `${number(rate)}/s`,
   left: (seconds: number) => `${duration(seconds)} left`,
   pausing: 'Pausing. Press Ctrl-C again to stop at once; that is safe too.',
   totals: ({ read, written, skipped, rejected, pending }: JobSnapshot['totals']) =>
     `${number(read)} read, ${number(written)} written, ${number(skipped)} skipped, ${number(rejected)} rejected${pending > 0 ? `, ${number(pending)} pending` : ''}`,
-  dryTotals: (read: number, toWrite: number, skipped: number, rejected: number) => `${number(read)} read, ${number(toWrite)} to write, ${number(skipped)} to skip, ${number(rejected)} rejected`,
+  dryTotals: (read: number, toWrite: number, skipped: number, rejected: number) =>
+    `${number(read)} read, ${number(toWrite)} to write, ${number(skipped)} to skip, ${number(rejected)} rejected`,
   moreRejects: (more: number) => `… and ${count(more, 'more row')}`,
   alike: (more: number) => `(and ${rows(more)} like it)`,
   rejectsAt: (file: string) => `The rejected rows are in ${file}`,

@@ -1,7 +1,7 @@
-import type { Hold, JobState } from '../../job.ts';
+import type { Hold, JobSnapshot, JobState } from '../../job.ts';
 import type { LimitingFactor } from '../../pace.ts';
 import type { Target } from '../../target.ts';
-import { bytes, clock, dateAndTime, duration, number } from '../format.ts';
+import { bytes, clock, dateAndTime, duration, fileName, number } from '../format.ts';
 import { count } from './words.ts';
 
 /** Wording that the window and the command line share. */
@@ -16,12 +16,21 @@ export const jobs = {
     failed: 'Failed',
   } satisfies Record<JobState, string>,
 
-  targetTypes: { sandbox: 'Sandbox', emulator: 'Emulator', cloud: 'Google Cloud' } satisfies Record<Target['type'], string>,
+  title: ({ file, kind }: JobSnapshot) => `${fileName(file!)} → ${kind}`,
+
+  targetTypes: { sandbox: 'Sandbox', emulator: 'Emulator', cloud: 'Google Cloud' } satisfies Record<
+    Target['type'],
+    string
+  >,
 
   targetName(target: Target): string {
     if (target.type === 'sandbox') return 'the sandbox';
-    return target.type === 'cloud' ? `Google Cloud project ${target.project}` : `project ${target.project} on the emulator at ${target.address}`;
+    return target.type === 'cloud'
+      ? `Google Cloud project ${target.project}`
+      : `project ${target.project} on the emulator at ${target.address}`;
   },
+
+  shortTargetName: (target: Target) => (target.type === 'sandbox' ? 'the sandbox' : target.project),
 
   place: ({ database, namespace }: Target) =>
     `${database ? `database ${database}` : 'default database'} · ${namespace ? `namespace ${namespace}` : 'default namespace'}`,

@@ -18,20 +18,31 @@ export const problems = {
   // Files
   fileMissing: ({ file }: File) => `There is no file ${file}.`,
   fileUnreadable: ({ file, detail }: File & Detail) => `${file} cannot be read: ${detail}`,
-  notAFile: ({ file }: File) => `${file} is not an ordinary file. Longshore reads its input more than once, so save it as a file first.`,
-  unknownFormat: ({ file }: File) => `The name of ${file} does not say what format it is in. Longshore reads CSV and TSV.`,
+  notAFile: ({ file }: File) =>
+    `${file} is not an ordinary file. Longshore reads its input more than once, so save it as a file first.`,
+  unknownFormat: ({ file }: File) =>
+    `The name of ${file} does not say what format it is in. Longshore reads CSV and TSV.`,
   notText: ({ file }: File) => `${file} is not a text file. If it is a workbook or an archive, save its data as CSV.`,
   emptyFile: ({ file }: File) => `${file} is empty.`,
-  lineTooLong: ({ line, limit }: Line & Limit) => `A line at or just after line ${number(line)} is longer than ${bytes(limit)}, so this is not a table that Longshore can read.`,
-  tooManyColumns: ({ limit }: Limit) => `The file has more than ${number(limit)} columns. Check its delimiter and line ends.`,
+  lineTooLong: ({ line, limit }: Line & Limit) =>
+    `A line at or just after line ${number(line)} is longer than ${bytes(limit)}, so this is not a table that Longshore can read.`,
+  tooManyColumns: ({ limit }: Limit) =>
+    `The file has more than ${number(limit)} columns. Check its delimiter and line ends.`,
   noSuchRow: ({ line }: Line) => `No row starts on line ${number(line)}.`,
-  brokenHeader: ({ line }: Line) => `Line ${number(line)}, where the header should be, has a broken quote. Correct it, or choose another header row.`,
-  headerBadBytes: ({ line, encoding }: Line & { encoding: Encoding }) => `The header on line ${number(line)} is not valid ${encodingName(encoding)}. Choose the file's real encoding.`,
-  encodingDoubt: (_: { readings: readonly { encoding: Encoding; line: string }[] }) => 'The file reads as more than one encoding. Choose the one in which its text is right.',
-  delimiterDoubt: ({ line }: Line) => `Line ${number(line)} has no comma but the lines below it do. It may be the heading of one column, or a title above a table.`,
-  headerDoubt: ({ line }: Line) => `The data seems to begin on line ${number(line)}, but no line above it is a full header. Say which line is the header, or that there is none.`,
-  severalHeaders: ({ first, second }: { first: number; second: number }) => `Lines ${number(first)} and ${number(second)} both look like header rows. Say which is the header and where the data begins.`,
-  totalsRow: ({ text }: { text: string }) => `The last row looks like a total of the others: "${text}". Say whether to skip it or keep it.`,
+  brokenHeader: ({ line }: Line) =>
+    `Line ${number(line)}, where the header should be, has a broken quote. Correct it, or choose another header row.`,
+  headerBadBytes: ({ line, encoding }: Line & { encoding: Encoding }) =>
+    `The header on line ${number(line)} is not valid ${encodingName(encoding)}. Choose the file's real encoding.`,
+  encodingDoubt: (_: { readings: readonly { encoding: Encoding; line: string }[] }) =>
+    'The file reads as more than one encoding. Choose the one in which its text is right.',
+  delimiterDoubt: ({ line }: Line) =>
+    `Line ${number(line)} has no comma but the lines below it do. It may be the heading of one column, or a title above a table.`,
+  headerDoubt: ({ line }: Line) =>
+    `The data seems to begin on line ${number(line)}, but no line above it is a full header. Say which line is the header, or that there is none.`,
+  severalHeaders: ({ first, second }: { first: number; second: number }) =>
+    `Lines ${number(first)} and ${number(second)} both look like header rows. Say which is the header and where the data begins.`,
+  totalsRow: ({ text }: { text: string }) =>
+    `The last row looks like a total of the others: "${text}". Say whether to skip it or keep it.`,
 
   // Rows
   badBytes: ({ encoding }: { encoding: Encoding }) => `The row has bytes that are not valid ${encodingName(encoding)}.`,
@@ -39,27 +50,34 @@ export const problems = {
   textAfterQuote: (_: None) => 'Text follows a closing quote. Inside a quoted cell, write each quote twice.',
   strayQuote: (_: None) => 'There is a quote inside a cell that is not quoted.',
   recordTooLong: ({ limit }: Limit) => `The row is longer than ${bytes(limit)}.`,
-  wrongCellCount: ({ expected, found }: { expected: number; found: number }) => `The row has ${count(found, 'cell')} where the table has ${count(expected, 'column')}.`,
+  wrongCellCount: ({ expected, found }: { expected: number; found: number }) =>
+    `The row has ${count(found, 'cell')} where the table has ${count(expected, 'column')}.`,
   repeatedHeader: (_: None) => 'The row repeats the header.',
   duplicateKey: ({ line }: Line) => `The row has the same key as line ${number(line)}.`,
-  keyAlreadySent: ({ line }: Line) => `The row has the same key as line ${number(line)} of the file that was uploaded before.`,
+  keyAlreadySent: ({ line }: Line) =>
+    `The row has the same key as line ${number(line)} of the file that was uploaded before.`,
   rowRefused: ({ detail }: Detail) => `Datastore refused it: ${detail}`,
 
   // Cells
   doesNotFit: ({ type, value }: { type: PropertyType } & Text) => `"${value}" is not ${aValueOf[type]}.`,
   leadingZero: ({ value }: Text) => `"${value}" would lose its leading zero as a number.`,
   tooManyDigits: ({ value }: Text) => `"${value}" has more digits than a number of this type can keep.`,
-  roundedBySpreadsheet: ({ value }: Text) => `"${value}" is not written as a whole number. A spreadsheet has probably rounded it.`,
-  ambiguousNumber: ({ value }: Text) => `"${value}" could have a decimal mark or a thousands mark. Choose the decimal mark.`,
+  roundedBySpreadsheet: ({ value }: Text) =>
+    `"${value}" is not written as a whole number. A spreadsheet has probably rounded it.`,
+  ambiguousNumber: ({ value }: Text) =>
+    `"${value}" could have a decimal mark or a thousands mark. Choose the decimal mark.`,
   ambiguousDate: ({ value }: Text) => `"${value}" could have the day or the month first. Choose the date format.`,
   shortYear: ({ value }: Text) => `"${value}" has a two-digit year. Give a date pattern, such as dd/MM/yy.`,
-  skippedTime: ({ value, zone }: Text & { zone: string }) => `"${value}" never happened in ${zone}: the clocks went forward over it.`,
+  skippedTime: ({ value, zone }: Text & { zone: string }) =>
+    `"${value}" never happened in ${zone}: the clocks went forward over it.`,
   notJson: ({ value }: Text) => `"${value}" is not valid JSON, or has the same name twice in one object.`,
-  geoOutOfRange: ({ latitude, longitude }: { latitude: number; longitude: number }) => `Latitude ${latitude} and longitude ${longitude} are not a place on Earth. Are they the other way round?`,
+  geoOutOfRange: ({ latitude, longitude }: { latitude: number; longitude: number }) =>
+    `Latitude ${latitude} and longitude ${longitude} are not a place on Earth. Are they the other way round?`,
   missingCoordinate: (_: None) => 'One of the two coordinates is empty.',
   emptyKey: (_: None) => 'The cell is empty, but the key is made from it.',
   notAnId: ({ value }: Text) => `"${value}" is not a positive 64-bit whole number, which a numeric ID must be.`,
-  otherKind: ({ found, expected }: { found: string; expected: string }) => `The key is of kind ${found}, not ${expected}.`,
+  otherKind: ({ found, expected }: { found: string; expected: string }) =>
+    `The key is of kind ${found}, not ${expected}.`,
 
   // Datastore's limits
   emptyName: (_: None) => 'A kind, key name or property name is empty.',
@@ -68,51 +86,73 @@ export const problems = {
   brokenCharacter: (_: None) => 'The text has half of a surrogate pair, which is not a character.',
   keyTooDeep: ({ limit }: Limit) => `The key has more than ${number(limit)} parts.`,
   keyTooLong: ({ limit }: Limit) => `The key is longer than ${number(limit)} bytes.`,
-  tooLongToIndex: ({ limit }: Limit) => `The value is longer than the ${number(limit)} bytes that Datastore can index. Store the property unindexed.`,
+  tooLongToIndex: ({ limit }: Limit) =>
+    `The value is longer than the ${number(limit)} bytes that Datastore can index. Store the property unindexed.`,
   valueTooLong: ({ limit }: Limit) => `The value is longer than the ${number(limit)} bytes that Datastore can store.`,
   arrayInArray: (_: None) => 'Datastore cannot store an array directly inside an array.',
   nestedTooDeep: ({ limit }: Limit) => `The value is nested more than ${number(limit)} deep.`,
-  entityTooLarge: ({ bytes: size, limit }: { bytes: number } & Limit) => `The entity would be ${number(size)} bytes, and Datastore allows ${number(limit)}.`,
-  tooManyIndexed: ({ limit }: Limit) => `The entity would have more than ${number(limit)} indexed values. Store some properties unindexed.`,
+  entityTooLarge: ({ bytes: size, limit }: { bytes: number } & Limit) =>
+    `The entity would be ${number(size)} bytes, and Datastore allows ${number(limit)}.`,
+  tooManyIndexed: ({ limit }: Limit) =>
+    `The entity would have more than ${number(limit)} indexed values. Store some properties unindexed.`,
 
   // Notes on columns
   nearMiss: ({ type, count: misfits, line, value }: { type: PropertyType; count: number } & Line & Text) =>
-    `"${value}" on line ${number(line)} is not ${aValueOf[type]}${misfits > 1 ? `, nor are ${count(misfits - 1, 'other cell')}` : ''}.`.replace('nor are 1 ', 'nor is 1 '),
+    `"${value}" on line ${number(line)} is not ${aValueOf[type]}${misfits > 1 ? `, nor are ${count(misfits - 1, 'other cell')}` : ''}.`.replace(
+      'nor are 1 ',
+      'nor is 1 ',
+    ),
   followsKind: ({ type }: { type: PropertyType }) => `The kind already stores this property as ${type}.`,
-  longText: ({ count: cells, limit }: { count: number } & Limit) => `In ${count(cells, 'row')} it is longer than the ${number(limit)} bytes that Datastore can index, so it is stored unindexed.`,
-  timesCut: ({ count: cut }: { count: number }) => `Datastore keeps microseconds, so the nanoseconds of ${count(cut, 'timestamp')} are dropped.`,
+  longText: ({ count: cells, limit }: { count: number } & Limit) =>
+    `In ${count(cells, 'row')} it is longer than the ${number(limit)} bytes that Datastore can index, so it is stored unindexed.`,
+  timesCut: ({ count: cut }: { count: number }) =>
+    `Datastore keeps microseconds, so the nanoseconds of ${count(cut, 'timestamp')} are dropped.`,
 
   // Mappings
   badMapping: ({ file, line, detail }: File & Line & Detail) => `${file}, line ${line}: ${detail}`,
   mappingNotUtf8: ({ file }: File) => `${file} is not a mapping. A mapping is a YAML file in UTF-8.`,
-  missingColumns: ({ missing, present }: { missing: readonly string[]; present: readonly string[] }) => `The file has no column ${names(missing)}. It has ${names(present)}.`,
-  unmappedColumns: ({ columns }: { columns: readonly string[] }) => `The mapping says nothing of ${columns.length === 1 ? 'the column' : 'the columns'} ${names(columns)}. Map or skip each one.`,
+  missingColumns: ({ missing, present }: { missing: readonly string[]; present: readonly string[] }) =>
+    `The file has no column ${names(missing)}. It has ${names(present)}.`,
+  unmappedColumns: ({ columns }: { columns: readonly string[] }) =>
+    `The mapping says nothing of ${columns.length === 1 ? 'the column' : 'the columns'} ${names(columns)}. Map or skip each one.`,
   nothingMapped: (_: None) => 'The mapping uses no column of the file.',
   repeatedProperty: ({ name }: Name) => `Two properties are named "${name}".`,
   halfAPoint: ({ name }: Name) => `"${name}" must be of type geo and have both a latitude and a longitude column.`,
   parentAndPath: (_: None) => 'A key that is a whole path has its own parents. Remove the parent.',
-  badDatePattern: ({ pattern }: { pattern: string }) => `"${pattern}" is not a date pattern. Use a year and letters like those in dd/MM/yyyy HH:mm:ss, and put other letters in 'single quotes'.`,
+  badDatePattern: ({ pattern }: { pattern: string }) =>
+    `"${pattern}" is not a date pattern. Use a year and letters like those in dd/MM/yyyy HH:mm:ss, and put other letters in 'single quotes'.`,
 
   // Choices
   badOption: ({ option, detail }: { option: string } & Detail) => `${option}: ${detail}`,
   noTarget: (_: None) => 'Say where the data is.',
   outputExists: ({ file }: File) => `${file} already exists.`,
   kindHasKeys: ({ kind }: Kind) => `${kind} already holds entities. Choose what happens where a key exists.`,
-  kindHasEntities: ({ kind }: Kind) => `${kind} already holds entities, and these rows would be added to them with new IDs.`,
-  resumeInstead: ({ job, kind }: Job & Kind) => `${kind} already holds entities, and job ${job} has not finished uploading this file to it.`,
-  tooManyRejects: ({ rejected, limit }: { rejected: number } & Limit) => `${count(rejected, 'row')} would be rejected, which is more than ${number(limit)}. Nothing was written.`,
+  kindHasEntities: ({ kind }: Kind) =>
+    `${kind} already holds entities, and these rows would be added to them with new IDs.`,
+  resumeInstead: ({ job, kind }: Job & Kind) =>
+    `${kind} already holds entities, and job ${job} has not finished uploading this file to it.`,
+  tooManyRejects: ({ rejected, limit }: { rejected: number } & Limit) =>
+    `${count(rejected, 'row')} would be rejected, which is more than ${number(limit)}. Nothing was written.`,
 
   // Stores
   badProxy: (_: None) => 'The proxy must be an http:// address. gRPC cannot go through SOCKS or HTTPS proxies.',
-  noCredentials: ({ file }: File) => `There are no credentials at ${file}. Run "gcloud auth application-default login", or choose a service-account key file.`,
-  badCredentials: ({ file }: File) => `${file} is not a service-account key or an application-default credentials file.`,
-  notSignedIn: ({ detail }: Detail) => `Google did not accept the credentials (${detail}). Run "gcloud auth application-default login" again, or replace the key file.`,
-  permissionDenied: ({ detail }: Detail) => `Permission was denied (${detail}). The account needs the Cloud Datastore User role, roles/datastore.user.`,
-  quotaExhausted: ({ detail }: Detail) => `The project's quota is used up (${detail}). It resets at midnight, Pacific time; turning on billing lifts it.`,
-  untrustedServer: ({ detail }: Detail) => `The server's certificate is not trusted (${detail}). If your network inspects TLS, name its root certificate in NODE_EXTRA_CA_CERTS.`,
+  noCredentials: ({ file }: File) =>
+    `There are no credentials at ${file}. Run "gcloud auth application-default login", or choose a service-account key file.`,
+  badCredentials: ({ file }: File) =>
+    `${file} is not a service-account key or an application-default credentials file.`,
+  notSignedIn: ({ detail }: Detail) =>
+    `Google did not accept the credentials (${detail}). Run "gcloud auth application-default login" again, or replace the key file.`,
+  permissionDenied: ({ detail }: Detail) =>
+    `Permission was denied (${detail}). The account needs the Cloud Datastore User role, roles/datastore.user.`,
+  quotaExhausted: ({ detail }: Detail) =>
+    `The project's quota is used up (${detail}). It resets at midnight, Pacific time; turning on billing lifts it.`,
+  untrustedServer: ({ detail }: Detail) =>
+    `The server's certificate is not trusted (${detail}). If your network inspects TLS, name its root certificate in NODE_EXTRA_CA_CERTS.`,
   unreachable: ({ detail }: Detail) => `Datastore cannot be reached. Check the address and the network. (${detail})`,
-  overloaded: ({ detail }: Detail) => `Datastore keeps turning requests away. Try again later, or at a lower rate. (${detail})`,
-  serverFault: ({ detail }: Detail) => `Datastore failed twice in a row with an internal error. Try again later. (${detail})`,
+  overloaded: ({ detail }: Detail) =>
+    `Datastore keeps turning requests away. Try again later, or at a lower rate. (${detail})`,
+  serverFault: ({ detail }: Detail) =>
+    `Datastore failed twice in a row with an internal error. Try again later. (${detail})`,
   storeRefused: ({ detail }: Detail) => `Datastore refused the request: ${detail}`,
 
   // Jobs
@@ -122,15 +162,20 @@ export const problems = {
   jobEnded: ({ job }: Job) => `Job ${job} has already ended.`,
   jobNotEnded: ({ job }: Job) => `Job ${job} has not ended. Resume it or cancel it first.`,
   noRejects: ({ job }: Job) => `Job ${job} has no rejected rows to send.`,
-  alreadyRetried: ({ job, later }: Job & { later: string }) => `The rejected rows of job ${job} were already sent again, by job ${later}. Any that are left are that job's.`,
-  overtaken: ({ job, later, kind }: Job & Kind & { later: string }) => `Job ${later} has written to ${kind} since job ${job} stopped. Resuming may put older data over what it wrote.`,
+  alreadyRetried: ({ job, later }: Job & { later: string }) =>
+    `The rejected rows of job ${job} were already sent again, by job ${later}. Any that are left are that job's.`,
+  overtaken: ({ job, later, kind }: Job & Kind & { later: string }) =>
+    `Job ${later} has written to ${kind} since job ${job} stopped. Resuming may put older data over what it wrote.`,
   interrupted: (_: None) => 'The job was interrupted. Nothing is lost: it resumes where it stopped.',
-  inputChanged: ({ file }: File) => `${file} is not the file that the job began with. Put the original back, or cancel the job and upload the new file.`,
+  inputChanged: ({ file }: File) =>
+    `${file} is not the file that the job began with. Put the original back, or cancel the job and upload the new file.`,
   inputMissing: ({ file }: File & Job) => `${file} is no longer there. If it has moved, say where to.`,
   diskFull: ({ file }: File) => `The disk that holds ${file} is full. Free some space and go on.`,
-  diskFault: ({ file, detail }: File & Detail) => `Longshore cannot use ${file}. Check its permissions and the free space. (${detail})`,
+  diskFault: ({ file, detail }: File & Detail) =>
+    `Longshore cannot use ${file}. Check its permissions and the free space. (${detail})`,
   newerFormat: ({ file }: File) => `${file} was written by a newer Longshore. Upgrade to open it.`,
   badSettings: ({ file }: File) => `${file} is damaged. Delete it to go back to the default settings.`,
-  engineStopped: (_: None) => 'The engine stopped unexpectedly and has been started again. Any job that was running can be resumed.',
+  engineStopped: (_: None) =>
+    'The engine stopped unexpectedly and has been started again. Any job that was running can be resumed.',
   unexpected: ({ detail }: Detail) => `Something unexpected went wrong: ${detail}`,
 };

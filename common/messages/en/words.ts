@@ -2,7 +2,8 @@ import { ENCODINGS, type Encoding } from '../../encodings.ts';
 import type { PropertyType } from '../../mapping.ts';
 import { list, number } from '../format.ts';
 
-export const count = (amount: number, one: string, many = `${one}s`): string => `${number(amount)} ${amount === 1 ? one : many}`;
+export const count = (amount: number, one: string, many = `${one}s`): string =>
+  `${number(amount)} ${amount === 1 ? one : many}`;
 export const rows = (amount: number): string => count(amount, 'row');
 export const entities = (amount: number): string => count(amount, 'entity', 'entities');
 export const names = (items: readonly string[]): string => list(items.map((item) => `"${item}"`));

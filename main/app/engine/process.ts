@@ -1,1 +1,14 @@
-export {};
+// The engine's own process, so that a long job never holds up the window and a crash never takes it down.
+import type { ENGINE_CALLS, Handlers, Notice, Request } from '../../../preload/contract.ts';
+import { JobQueue } from '../../jobs/queue.ts';
+import { answerer } from '../answer.ts';
+import { jobHandlers } from './job-handlers.ts';
+import { uploadHandlers } from './upload-handlers.ts';
+
+const notify = (notice: Notice): void => process.parentPort.postMessage(notice);
+const queue = new JobQueue((snapshot) => notify({ type: 'snapshot', snapshot }));
+const handlers: Handlers<keyof typeof ENGINE_CALLS> = { ...uploadHandlers(queue), ...jobHandlers(queue) };
+const answer = answerer((name, input, context) => handlers[name as keyof typeof handlers](input, context), notify);
+
+process.removeAllListeners('warning');
+process.parentPort.on('message', ({ data }) => answer(data as Request));

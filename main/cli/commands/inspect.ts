@@ -17,7 +17,8 @@ import { print, printJson, table, tell } from '../terminal.ts';
 
 export const inspect: Handler = async ([file], options) => {
   const { saveMapping, overwrite, json } = options;
-  if (saveMapping && existsSync(saveMapping) && !overwrite) throw new Failure({ code: 'outputExists', file: saveMapping });
+  if (saveMapping && existsSync(saveMapping) && !overwrite)
+    throw new Failure({ code: 'outputExists', file: saveMapping });
   const target = optionalTarget(options);
   const opened = await openFile(file!, readingFrom(options));
   using link = target && (await connect(target));
@@ -28,7 +29,13 @@ export const inspect: Handler = async ([file], options) => {
   const words = say.command;
 
   if (json) {
-    const columns = proposal.columns.map(({ name, type, indexed, emptyCells, notes }) => ({ name, type, indexed, emptyCells, notes: notes.map(describeProblem) }));
+    const columns = proposal.columns.map(({ name, type, indexed, emptyCells, notes }) => ({
+      name,
+      type,
+      indexed,
+      emptyCells,
+      notes: notes.map(describeProblem),
+    }));
     printJson({ encoding, bom, delimiter, lineEnd, headerRow, rows, emptyRows, columns, mapping });
   } else {
     const delimiterName = Object.entries(DELIMITER_NAMES).find(([, character]) => character === delimiter[0])?.[0];
@@ -39,7 +46,11 @@ export const inspect: Handler = async ([file], options) => {
       [words.header, words.headerAt(headerRow ?? undefined)],
       [words.rows, words.rowCount(rows, emptyRows)],
     ]);
-    print([facts, `# ${words.proposedMapping}\n${formatMapping(mapping).trimEnd()}`, remarksOn(proposal).join('\n')].filter(Boolean).join('\n\n'));
+    print(
+      [facts, `# ${words.proposedMapping}\n${formatMapping(mapping).trimEnd()}`, remarksOn(proposal).join('\n')]
+        .filter(Boolean)
+        .join('\n\n'),
+    );
   }
   if (saveMapping) {
     await writeWholeFile(saveMapping, [Buffer.from(formatMapping(mapping))]);

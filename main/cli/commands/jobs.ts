@@ -1,5 +1,5 @@
 import { fractionDone, type JobSnapshot } from '../../../common/job.ts';
-import { fileName, percent } from '../../../common/messages/format.ts';
+import { percent } from '../../../common/messages/format.ts';
 import { say } from '../../../common/messages/index.ts';
 import { Failure } from '../../../common/problems.ts';
 import { cancelJob } from '../../jobs/cancel.ts';
@@ -22,8 +22,10 @@ export const jobs: Handler = (_, { json, clear }) => {
     job.id,
     say.jobs.states[job.state],
     percent(fractionDone(job)),
-    job.file ? `${fileName(job.file)} → ${job.kind}` : job.kind,
-    job.target.type === 'sandbox' ? say.jobs.targetTypes.sandbox : `${say.jobs.targetTypes[job.target.type]} ${job.target.project}`,
+    say.jobs.title(job),
+    job.target.type === 'sandbox'
+      ? say.jobs.targetTypes.sandbox
+      : `${say.jobs.targetTypes[job.target.type]} ${job.target.project}`,
   ]);
   if (json) printJson({ jobs: all.map(jobJson) });
   else if (rows.length > 0) print(table([say.command.jobColumns, ...rows]));

@@ -101,7 +101,8 @@ export class Channel {
     if (proxy) {
       options['grpc.http_connect_target'] = `dns:${address}`;
       options['grpc.default_authority'] = address;
-      if (proxy.username) options['grpc.http_connect_creds'] = decodeURIComponent(`${proxy.username}:${proxy.password}`);
+      if (proxy.username)
+        options['grpc.http_connect_creds'] = decodeURIComponent(`${proxy.username}:${proxy.password}`);
     }
     const security = authorise ? grpc.credentials.createSsl() : grpc.credentials.createInsecure();
     return new grpc.Client(`dns:${proxy ? `${proxy.hostname}:${proxy.port || 80}` : address}`, security, options);

@@ -116,7 +116,7 @@ export class GrpcStore implements Store {
 
   async #lookup(keys: readonly Encoded[], readOptions: object | undefined, deadline: number): Promise<Found> {
     const entities = new Map<string, Encoded>();
-    for (let wanted = keys; wanted.length > 0; ) {
+    for (let wanted = keys; wanted.length > 0;) {
       const { found, deferred } = await this.#call('Lookup', { keys: wanted, readOptions }, deadline);
       for (const { entity } of found) entities.set(identify(keyBytesOf(entity)), entity);
       wanted = deferred;

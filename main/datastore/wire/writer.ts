@@ -54,7 +54,8 @@ export class WireWriter {
     const { bytes } = this;
     let ascii = 0;
     if (value.length < SHORT_RUN) {
-      for (let code; ascii < value.length && (code = value.charCodeAt(ascii)) < 128; ascii++) bytes[start + ascii] = code;
+      for (let code; ascii < value.length && (code = value.charCodeAt(ascii)) < 128; ascii++)
+        bytes[start + ascii] = code;
     }
     this.length += ascii === value.length ? ascii : bytes.write(value, start);
     this.close(start);

@@ -50,7 +50,13 @@ export function cutBlock(bytes: Buffer, { dialect, from, endsFile, blockBytes, p
   }
   const offset = from.offset + start;
   const next: CsvPosition = { offset, line, brokenUntil: from.offset + scanner.brokenUntil * unitSize };
-  return { bytes: bytes.subarray(0, start), spans: Uint32Array.from(spans), lines: Uint32Array.from(lines), next, end: offset };
+  return {
+    bytes: bytes.subarray(0, start),
+    spans: Uint32Array.from(spans),
+    lines: Uint32Array.from(lines),
+    next,
+    end: offset,
+  };
 }
 
 export async function* readBlocks(
@@ -61,7 +67,7 @@ export async function* readBlocks(
 ): AsyncGenerator<Block> {
   await using input = await openInput(file);
   let from = (position as CsvPosition | undefined) ?? { ...layout.dataStart, brokenUntil: 0 };
-  for (let wanted = blockBytes + (blockBytes >> 3); ; ) {
+  for (let wanted = blockBytes + (blockBytes >> 3); ;) {
     const bytes = await readAt(input, from.offset, wanted);
     if (bytes.length === 0) return;
     const block = cutBlock(bytes, { dialect: layout, from, endsFile: bytes.length < wanted, blockBytes });

@@ -25,9 +25,9 @@ function agreement(rows: readonly Row[], total: number): number {
 }
 
 export function detectDelimiter(rowsBy: (delimiter: string) => readonly Row[], preferred: string): DelimiterGuess {
-  const tried = CANDIDATES.flatMap((delimiter) => (delimiter === '\t' ? [delimiter] : [delimiter, `${delimiter} `])).map(
-    (delimiter) => ({ delimiter, rows: rowsBy(delimiter) }),
-  );
+  const tried = CANDIDATES.flatMap((delimiter) =>
+    delimiter === '\t' ? [delimiter] : [delimiter, `${delimiter} `],
+  ).map((delimiter) => ({ delimiter, rows: rowsBy(delimiter) }));
   const total = Math.max(...tried.map(({ rows }) => rows.filter(({ cells }) => !cells.every(isBlank)).length));
   const plainRows = (delimiter: string): readonly Row[] => tried.find((each) => each.delimiter === delimiter[0])!.rows;
   const [best] = tried
@@ -43,7 +43,10 @@ export function detectDelimiter(rowsBy: (delimiter: string) => readonly Row[], p
   }
   // One heading over "Smith, John" is a single column or a title over two: only a header below it settles that.
   const start = findTableStart(best.rows, undefined);
-  const settled = best.width > 2 || (start && start.row.line > first.line + 1) || rest.slice(1).some(({ cells }) => cells.some((cell) => /^\s*-?\d/.test(cell)));
+  const settled =
+    best.width > 2 ||
+    (start && start.row.line > first.line + 1) ||
+    rest.slice(1).some(({ cells }) => cells.some((cell) => /^\s*-?\d/.test(cell)));
   return { delimiter: best.delimiter, doubt: settled ? undefined : { code: 'delimiterDoubt', line: first.line } };
 }
 
@@ -57,6 +60,12 @@ function widerUnlessComma(a: { delimiter: string; width: number }, b: { delimite
 /** Whether a space follows every delimiter in the table's first two rows. */
 function isPadded(plainRows: readonly Row[], paddedRows: readonly Row[]): boolean {
   const start = findTableStart(paddedRows, undefined);
-  const firstTwo = plainRows.filter(({ line, cells }) => start && line >= start.row.line && cells.length > 1).slice(0, 2);
-  return firstTwo.length > 0 && firstTwo.every(({ cells }) => cells.slice(1).every((cell) => cell === '' || cell.startsWith(' '))) && firstTwo[0]!.cells.some((cell) => cell.startsWith(' '));
+  const firstTwo = plainRows
+    .filter(({ line, cells }) => start && line >= start.row.line && cells.length > 1)
+    .slice(0, 2);
+  return (
+    firstTwo.length > 0 &&
+    firstTwo.every(({ cells }) => cells.slice(1).every((cell) => cell === '' || cell.startsWith(' '))) &&
+    firstTwo[0]!.cells.some((cell) => cell.startsWith(' '))
+  );
 }

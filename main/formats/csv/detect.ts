@@ -38,7 +38,10 @@ export async function detectCsv({ file, size, format, reading, headOnly }: Reque
   await using input = await openInput(file);
   let bytes = await readAt(input, 0, HEAD_BYTES);
   const wantedLines = HEAD_LINES + (reading.dataRow ?? reading.headerRow ?? 0);
-  while (bytes.length < Math.min(size, 2 * MAX_RECORD_BYTES) && bytes.toString('latin1').split(/\r\n|[\r\n]/, wantedLines).length < wantedLines) {
+  while (
+    bytes.length < Math.min(size, 2 * MAX_RECORD_BYTES) &&
+    bytes.toString('latin1').split(/\r\n|[\r\n]/, wantedLines).length < wantedLines
+  ) {
     bytes = await readAt(input, 0, bytes.length * 4);
   }
 
@@ -53,9 +56,19 @@ export async function detectCsv({ file, size, format, reading, headOnly }: Reque
 
   // Excel reads and writes a first line such as "sep=;".
   const declared = /^"?sep=([\t,;|])"?(?:\r\n|[\r\n])/i.exec(opening);
-  const from = { offset: markLength + (declared?.[0].length ?? 0) * unitSizeOf(encoding), line: declared ? 2 : 1, brokenUntil: 0 };
-  const dialectWith = (delimiter: string): Dialect => ({ encoding, delimiter, quotes: reading.quotes ?? 'loose', onlyLineEnd: reading.lineEnd });
-  const headWith = (delimiter: string): Head => readHead(bytes, from, bytes.length >= size, dialectWith(delimiter), wantedLines);
+  const from = {
+    offset: markLength + (declared?.[0].length ?? 0) * unitSizeOf(encoding),
+    line: declared ? 2 : 1,
+    brokenUntil: 0,
+  };
+  const dialectWith = (delimiter: string): Dialect => ({
+    encoding,
+    delimiter,
+    quotes: reading.quotes ?? 'loose',
+    onlyLineEnd: reading.lineEnd,
+  });
+  const headWith = (delimiter: string): Head =>
+    readHead(bytes, from, bytes.length >= size, dialectWith(delimiter), wantedLines);
   const fixedDelimiter = reading.delimiter ?? declared?.[1] ?? (reading.format === 'tsv' ? '\t' : undefined);
   const guess = fixedDelimiter
     ? { delimiter: fixedDelimiter, doubt: undefined }
@@ -63,13 +76,18 @@ export async function detectCsv({ file, size, format, reading, headOnly }: Reque
 
   const dialect = dialectWith(guess.delimiter);
   const head = headWith(guess.delimiter);
-  if (head.records.length === 0 && bytes.length < size) throw new Failure({ code: 'lineTooLong', line: 1, limit: 2 * MAX_RECORD_BYTES });
+  if (head.records.length === 0 && bytes.length < size)
+    throw new Failure({ code: 'lineTooLong', line: 1, limit: 2 * MAX_RECORD_BYTES });
   const start = tableStart(head, reading, file);
   const table = describeTable(head, start, reading, dialect);
-  const totals = reading.totalsRow === 'keep' ? undefined : await findTotalsRow(input, size, table.dataStart.offset, dialect);
+  const totals =
+    reading.totalsRow === 'keep' ? undefined : await findTotalsRow(input, size, table.dataStart.offset, dialect);
 
   const doubts: (Problem | undefined | false)[] = [
-    readings.length > 0 && { code: 'encodingDoubt', readings: readings.map(({ encoding: each, lines }) => ({ encoding: each, line: excerpt(lines[0] ?? '') })) },
+    readings.length > 0 && {
+      code: 'encodingDoubt',
+      readings: readings.map(({ encoding: each, lines }) => ({ encoding: each, line: excerpt(lines[0] ?? '') })),
+    },
     table.doubt,
     reading.headerRow === undefined && guess.doubt,
     start.doubt,
@@ -77,17 +95,29 @@ export async function detectCsv({ file, size, format, reading, headOnly }: Reque
   ];
   const { doubt: _, ...shape } = table;
   return {
-    layout: { ...dialect, ...shape, format, bom, lineEnd: reading.lineEnd ?? lineEndOf(opening), totalsAt: totals?.offset },
+    layout: {
+      ...dialect,
+      ...shape,
+      format,
+      bom,
+      lineEnd: reading.lineEnd ?? lineEndOf(opening),
+      totalsAt: totals?.offset,
+    },
     doubt: doubts.find((each) => each !== false && each !== undefined),
     readings,
-    firstRows: head.rows.slice(0, SHOWN_ROWS).map(({ line, cells }) => ({ line, cells: cells.slice(0, SHOWN_CELLS).map(excerpt) })),
+    firstRows: head.rows
+      .slice(0, SHOWN_ROWS)
+      .map(({ line, cells }) => ({ line, cells: cells.slice(0, SHOWN_CELLS).map(excerpt) })),
   };
 }
 
 /** Archives, workbooks and other files that were only named like text. */
 function isBinary(opening: string, bytes: Buffer): boolean {
   const controls = opening.match(/[\0-\x08\x0e-\x1a]/g)?.length ?? 0;
-  return /^(?:PK\x03\x04|\x1f\x8b|\xd0\xcf\x11\xe0|%PDF-)/.test(bytes.toString('latin1', 0, 5)) || (controls > 8 && controls > opening.length / 16);
+  return (
+    /^(?:PK\x03\x04|\x1f\x8b|\xd0\xcf\x11\xe0|%PDF-)/.test(bytes.toString('latin1', 0, 5)) ||
+    (controls > 8 && controls > opening.length / 16)
+  );
 }
 
 function lineEndOf(opening: string): Layout['lineEnd'] {
@@ -97,7 +127,13 @@ function lineEndOf(opening: string): Layout['lineEnd'] {
 }
 
 function readHead(bytes: Buffer, from: CsvPosition, endsFile: boolean, dialect: Dialect, wantedLines: number): Head {
-  const whole = cutBlock(bytes.subarray(from.offset), { dialect, from, endsFile, blockBytes: Infinity, partial: true })!;
+  const whole = cutBlock(bytes.subarray(from.offset), {
+    dialect,
+    from,
+    endsFile,
+    blockBytes: Infinity,
+    partial: true,
+  })!;
   const count = Math.min(whole.lines.length, JUDGED_ROWS + wantedLines);
   const block = { ...whole, lines: whole.lines.subarray(0, count) };
   const records = cellsOf(block, dialect, 1, true).map((content, record) => ({
@@ -128,7 +164,9 @@ function tableStart({ rows, records }: Head, { header, headerRow, dataRow }: Rea
   return dataRow === undefined ? start : { ...start, doubt: undefined };
 }
 
-type Table = Pick<Layout, 'headerRow' | 'columns' | 'requiredCells' | 'usualCells' | 'dataStart'> & { doubt: Problem | undefined };
+type Table = Pick<Layout, 'headerRow' | 'columns' | 'requiredCells' | 'usualCells' | 'dataStart'> & {
+  doubt: Problem | undefined;
+};
 
 function describeTable(head: Head, { row, isHeader }: TableStart, reading: Reading, { encoding }: Dialect): Table {
   // With no header, no line is passed over unless the user says so: it might be data.

@@ -33,7 +33,9 @@ function weigh(row: Row, below: readonly Row[]): Evidence {
   for (const [column, text] of row.cells.entries()) {
     const cell = text.trim();
     if (cell === '' || PLACEHOLDER.test(cell)) continue;
-    const values = below.map(({ cells }) => cells[column]?.trim() ?? '').filter((each) => each !== '' && !PLACEHOLDER.test(each));
+    const values = below
+      .map(({ cells }) => cells[column]?.trim() ?? '')
+      .filter((each) => each !== '' && !PLACEHOLDER.test(each));
     const typedColumn = values.length > 0 && values.filter((each) => TYPED.test(each)).length >= values.length * 0.75;
     if (!TYPED.test(cell)) {
       if (typedColumn) evidence.heading++;
@@ -63,14 +65,21 @@ export function findTableStart(allRows: readonly Row[], header: boolean | undefi
   const usualFill = mostCommon(rows.filter(({ cells }) => cells.length === width).map(filled)) ?? 0;
   const evidenceAt = (at: number): Evidence => weigh(rows[at]!, rows.slice(at + 1));
 
-  let at = Math.max(0, rows.findIndex((row) => filled(row) * 2 > usualFill && row.cells.length * 2 > width));
+  let at = Math.max(
+    0,
+    rows.findIndex((row) => filled(row) * 2 > usualFill && row.cells.length * 2 > width),
+  );
   if (!rows[at]) return undefined;
   if (header === false) return { row: rows[at]!, isHeader: false, doubt: undefined };
 
   // Details such as "Exported by,Ann" come before a full header, and are narrower than the table.
   const firstFull = rows.findIndex((row) => row.cells.length === width && filled(row) >= usualFill);
   const standsApart = (index: number): boolean => rows[index]!.line > rows[index - 1]!.line + 1;
-  if (firstFull > at && !looksLikeData(evidenceAt(firstFull)) && (evidenceAt(firstFull).heading > 0 || standsApart(firstFull))) {
+  if (
+    firstFull > at &&
+    !looksLikeData(evidenceAt(firstFull)) &&
+    (evidenceAt(firstFull).heading > 0 || standsApart(firstFull))
+  ) {
     at = firstFull;
   }
   // A header with many blanks looks like a title, until the row below it turns out to be data.
@@ -82,8 +91,13 @@ export function findTableStart(allRows: readonly Row[], header: boolean | undefi
   }
   const second = rows[at + 1] && rows.length > at + 2 ? evidenceAt(at + 1) : { heading: 0, data: 0 };
   const repeated = rows[at + 1]?.cells.join() === row.cells.join();
-  const twoHeaders = !repeated && second.data === 0 && (second.heading >= 2 || (second.heading === 1 && isBlank(rows[at + 1]!.cells[0]!)));
-  const doubt: Problem | undefined = twoHeaders ? { code: 'severalHeaders', first: row.line, second: rows[at + 1]!.line } : undefined;
+  const twoHeaders =
+    !repeated &&
+    second.data === 0 &&
+    (second.heading >= 2 || (second.heading === 1 && isBlank(rows[at + 1]!.cells[0]!)));
+  const doubt: Problem | undefined = twoHeaders
+    ? { code: 'severalHeaders', first: row.line, second: rows[at + 1]!.line }
+    : undefined;
   return { row, isHeader: true, doubt };
 }
 

@@ -88,7 +88,8 @@ export function cellsOf(block: Block, dialect: Dialect, usualCells: number, loos
   }
 
   const parsed = splitCells(text, dialect, usualCells);
-  if (parsed.length !== whole.length && !loosely) throw new Error('The scanner and the parser disagree on where records end');
+  if (parsed.length !== whole.length && !loosely)
+    throw new Error('The scanner and the parser disagree on where records end');
   for (const [place, record] of whole.entries()) records[record] = parsed[place] ?? null;
   return records;
 }
@@ -99,7 +100,8 @@ export function* parseBlock(block: Block, layout: Layout): Generator<InputRecord
   for (let first = 0, end = 0; first < lines.length; first = end) {
     while (end < lines.length && spans[end * SPAN]! - spans[first * SPAN]! < SLICE_BYTES) end++;
     const slice = { ...block, spans: spans.subarray(first * SPAN, end * SPAN), lines: lines.subarray(first, end) };
-    for (const record of cellsOf(slice, layout, layout.usualCells)) yield hasCells(record) ? fitToColumns(record, layout) : record;
+    for (const record of cellsOf(slice, layout, layout.usualCells))
+      yield hasCells(record) ? fitToColumns(record, layout) : record;
   }
 }
 
@@ -112,6 +114,7 @@ function fitToColumns(cells: readonly string[], { columns, requiredCells, header
     }
     return columns.map((_, column) => cells[column] ?? '');
   }
-  const repeatsHeader = headerRow !== undefined && cells.length > 1 && cells.every((cell, at) => cell.trim() === columns[at]);
+  const repeatsHeader =
+    headerRow !== undefined && cells.length > 1 && cells.every((cell, at) => cell.trim() === columns[at]);
   return repeatsHeader ? { code: 'repeatedHeader' } : cells;
 }

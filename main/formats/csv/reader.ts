@@ -21,7 +21,11 @@ async function* rejectsFile(layout: Layout, rejects: AsyncIterable<KeptReject>):
   yield encodeLoosely(mark + cells([...REJECT_COLUMNS, ...layout.columns], false), encoding);
   yield lineEnd;
   for await (const { line, column, reason, raw } of rejects) {
-    yield Buffer.concat([encodeLoosely(cells([String(line), column, reason], true) + delimiter, encoding), raw, lineEnd]);
+    yield Buffer.concat([
+      encodeLoosely(cells([String(line), column, reason], true) + delimiter, encoding),
+      raw,
+      lineEnd,
+    ]);
   }
 }
 

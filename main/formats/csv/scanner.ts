@@ -4,7 +4,14 @@ import { type CodeUnits, leadsAsciiLikeByte, unitSizeOf } from '../text.ts';
 /** Eight times the largest entity, which leaves room for base64 and for columns that are skipped. */
 export const MAX_RECORD_BYTES = 8 * 1024 * 1024;
 
-export const FLAW = { none: 0, unclosedQuote: 1, textAfterQuote: 2, strayQuote: 3, oversized: 4, totalsRow: 5 } as const;
+export const FLAW = {
+  none: 0,
+  unclosedQuote: 1,
+  textAfterQuote: 2,
+  strayQuote: 3,
+  oversized: 4,
+  totalsRow: 5,
+} as const;
 
 const LF = 0x0a;
 const CR = 0x0d;
@@ -65,7 +72,8 @@ export class RecordScanner {
         continue;
       } else if (!quoted) {
         quoted = this.#startsField(units, start, at);
-        if (!quoted && this.#dialect.quotes === 'strict') return this.#cutFirstLine(units, start, endsFile, FLAW.strayQuote, 0);
+        if (!quoted && this.#dialect.quotes === 'strict')
+          return this.#cutFirstLine(units, start, endsFile, FLAW.strayQuote, 0);
       } else if (units[at + 1] === quote) {
         at++;
       } else if (at + 1 === units.length || units[at + 1] === this.#delimiter || this.#lineEndAt(units, at + 1) > 0) {

@@ -55,7 +55,10 @@ const joined = (words: readonly Buffer[]): Buffer => Buffer.concat(words.flatMap
 
 function naturalShare(words: readonly Buffer[], { encoding, everyday }: Candidate): number {
   if (!everyday) return words.filter((word) => !GARBLED.test(decodeLoosely(word, encoding))).length / words.length;
-  const characters = joined(words).toString('latin1').match(/[\x80-\xff][^,]?/g) ?? [];
+  const characters =
+    joined(words)
+      .toString('latin1')
+      .match(/[\x80-\xff][^,]?/g) ?? [];
   return characters.filter((character) => everyday.test(character)).length / characters.length;
 }
 
@@ -72,7 +75,8 @@ export function rankEncodings(words: readonly Buffer[]): Ranked[] {
     // The detector rules an encoding out for one bad byte, so each is judged on the words that it can read.
     const readable = reads(all) ? words : words.filter(reads);
     if (readable.length * 2 < words.length) continue;
-    const verdict = readable === words ? verdictOnAll : detectAll(joined(readable), { detectEncodings, minimumThreshold: 0 });
+    const verdict =
+      readable === words ? verdictOnAll : detectAll(joined(readable), { detectEncodings, minimumThreshold: 0 });
     const confidence = verdict.find((each) => each.encoding === detectorName)?.confidence ?? 0;
     const natural = naturalShare(readable, candidate) * (readable.length / words.length);
     const score = (confidence + 0.01) * weight * (natural ** 4 + 0.001);

@@ -41,7 +41,7 @@ export class WordSample {
     const limit = Math.max(SAMPLE_BYTES / 2, this.#size + LATE_SAMPLE_BYTES);
     const text = bytes.toString('latin1');
     const nonAscii = /[\x80-\xff]/g;
-    for (let match; this.#size < limit && (match = nonAscii.exec(text)); ) {
+    for (let match; this.#size < limit && (match = nonAscii.exec(text));) {
       let start = match.index;
       while (start > 0 && /[A-Za-z]/.test(text[start - 1]!)) start--;
       WORD_END.lastIndex = match.index;

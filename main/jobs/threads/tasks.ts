@@ -22,6 +22,9 @@ export type SetupOf<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0]
 export type InputOf<Name extends TaskName> = Parameters<ReturnType<(typeof TASKS)[Name]>>[0];
 export type OutputOf<Name extends TaskName> = ReturnType<ReturnType<(typeof TASKS)[Name]>>;
 
-export function setUp<Name extends TaskName>(name: Name, setup: SetupOf<Name>): (input: InputOf<Name>) => OutputOf<Name> {
+export function setUp<Name extends TaskName>(
+  name: Name,
+  setup: SetupOf<Name>,
+): (input: InputOf<Name>) => OutputOf<Name> {
   return (TASKS[name] as (setup: SetupOf<Name>) => (input: InputOf<Name>) => OutputOf<Name>)(setup);
 }

@@ -26,7 +26,12 @@ interface Examples extends Omit<RejectGroup, 'rows' | 'lines' | 'count'> {
 }
 
 /** Converts every row as the upload would, and sends nothing. With `keepRejects`, those are written to a file. */
-export async function checkUpload(opened: OpenedFile, source: UploadSource, keepRejects: boolean, onProgress?: OnProgress): Promise<Check> {
+export async function checkUpload(
+  opened: OpenedFile,
+  source: UploadSource,
+  keepRejects: boolean,
+  onProgress?: OnProgress,
+): Promise<Check> {
   const { layout, conversion, file, size } = source;
   const startedAt = performance.now();
   const sums = { read: 0, entities: 0, bytes: 0, allocated: 0, reserved: 0, skipped: 0, rejected: 0, timesCut: 0 };
@@ -34,9 +39,15 @@ export async function checkUpload(opened: OpenedFile, source: UploadSource, keep
   let shape: Pick<Workload, 'keyBytes' | 'compression'> = { keyBytes: 0, compression: { entities: 1, keys: 1 } };
 
   async function* rejectsOfFile(): AsyncGenerator<Reject> {
-    for await (const { block, converted, rows, skipped, rejects } of decidedBlocks(source, undefined, undefined, { onProgress: () => onProgress?.(0) })) {
+    for await (const { block, converted, rows, skipped, rejects } of decidedBlocks(source, undefined, undefined, {
+      onProgress: () => onProgress?.(0),
+    })) {
       // The middle of a file is more like the rest than its start, where numbers are short.
-      if (rows.length > 0 && (sums.entities === 0 || (block.end - block.bytes.length <= size / 2 && block.end > size / 2))) shape = wireShape(converted);
+      if (
+        rows.length > 0 &&
+        (sums.entities === 0 || (block.end - block.bytes.length <= size / 2 && block.end > size / 2))
+      )
+        shape = wireShape(converted);
       sums.read += block.lines.length;
       sums.entities += rows.length;
       sums.bytes += countBytes([{ unit: { writes: converted.mutations, groups: undefined }, rows }]);
@@ -62,7 +73,9 @@ export async function checkUpload(opened: OpenedFile, source: UploadSource, keep
   }
 
   const folder = path.join(homeFolder(), 'dry-runs', hash('sha1', file).slice(0, 8));
-  const rejectsFile = keepRejects ? await saveRejects(folder, file, layout, rejectsOfFile()) : void (await rejectsOfFile().next());
+  const rejectsFile = keepRejects
+    ? await saveRejects(folder, file, layout, rejectsOfFile())
+    : void (await rejectsOfFile().next());
   if (keepRejects && sums.rejected === 0) await rm(folder, { recursive: true });
 
   const { skipped, rejected, timesCut, ...counts } = sums;
@@ -73,7 +86,11 @@ export async function checkUpload(opened: OpenedFile, source: UploadSource, keep
     groups: [...groups.values()].map(({ records, ...group }) => ({
       ...group,
       lines: records.map(({ line }) => line),
-      rows: previewRecords(conversion, records).map((row, at) => ({ ...row, entity: undefined, rejection: records[at]!.reject })),
+      rows: previewRecords(conversion, records).map((row, at) => ({
+        ...row,
+        entity: undefined,
+        rejection: records[at]!.reject,
+      })),
     })),
     notes: timesCut > 0 ? [{ code: 'timesCut', count: timesCut }] : [],
     hotSpots: findHotSpots(compile(conversion), opened.firstRows, counts.entities),

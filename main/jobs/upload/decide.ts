@@ -32,11 +32,19 @@ export interface Cutting {
 
 const hasKey = (outcome: number | undefined): boolean => outcome === OUTCOME.named || outcome === OUTCOME.numbered;
 
-export function rejectOf({ layout }: Pick<UploadSource, 'layout'>, block: Block, { record, column, problem }: RecordRejection): Reject {
+export function rejectOf(
+  { layout }: Pick<UploadSource, 'layout'>,
+  block: Block,
+  { record, column, problem }: RecordRejection,
+): Reject {
   return { row: record, line: block.lines[record]!, column, problem, raw: readerFor(layout).raw(block, record) };
 }
 
-function convertedBlocks(source: UploadSource, from: Position | undefined, cutting: Cutting): AsyncGenerator<[Block, Converted]> {
+function convertedBlocks(
+  source: UploadSource,
+  from: Position | undefined,
+  cutting: Cutting,
+): AsyncGenerator<[Block, Converted]> {
   const { file, size, layout, conversion } = source;
   const blocks = readerFor(layout).blocks(file, layout, from, cutting.blockBytes);
   return runOnThreads('convert', { layout, conversion }, blocks, cutting.threads ?? threadsFor(size));
@@ -53,7 +61,8 @@ export async function* decidedBlocks(
   // Which row is last can only be known from the rest of the file.
   for await (const [{ lines }, { outcomes, keyHashes }] of lastWins ? convertedBlocks(source, from, cutting) : []) {
     cutting.onProgress?.();
-    for (let row = 0; row < lines.length; row++) if (hasKey(outcomes[row])) own.set(keyHashes, row * HASH_WORDS, lines[row]!);
+    for (let row = 0; row < lines.length; row++)
+      if (hasKey(outcomes[row])) own.set(keyHashes, row * HASH_WORDS, lines[row]!);
   }
 
   for await (const [block, converted] of convertedBlocks(source, from, cutting)) {

@@ -28,7 +28,10 @@ export class KeyTable {
 
   set(hashes: Uint32Array, at: number, line: number): void {
     const index = hashes[at + 1]! & (SHARDS - 1);
-    if (put(this.#shards[index]!, hashes, at, line) && ++this.#sizes[index]! * ENTRY_WORDS > this.#shards[index]!.length * MAX_LOAD) {
+    if (
+      put(this.#shards[index]!, hashes, at, line) &&
+      ++this.#sizes[index]! * ENTRY_WORDS > this.#shards[index]!.length * MAX_LOAD
+    ) {
       const old = this.#shards[index]!;
       const larger = new Uint32Array(Math.ceil((old.length / ENTRY_WORDS) * GROWTH) * ENTRY_WORDS);
       for (let slot = 0; slot < old.length; slot += ENTRY_WORDS) {

@@ -44,10 +44,18 @@ export async function openFile(given: string, reading: Reading = {}, knownLayout
 }
 
 /** `onProgress` may throw, to give up. */
-export async function profileFile({ file, size, layout, firstProfile, firstShare }: OpenedFile, onProgress?: OnProgress): Promise<Profile> {
+export async function profileFile(
+  { file, size, layout, firstProfile, firstShare }: OpenedFile,
+  onProgress?: OnProgress,
+): Promise<Profile> {
   if (firstShare === 1) return firstProfile;
   const profile = profileRecords([], new Uint32Array(), layout.columns.length);
-  for await (const [block, part] of runOnThreads('profile', { layout }, readerFor(layout).blocks(file, layout), threadsFor(size))) {
+  for await (const [block, part] of runOnThreads(
+    'profile',
+    { layout },
+    readerFor(layout).blocks(file, layout),
+    threadsFor(size),
+  )) {
     addProfile(profile, part);
     onProgress?.(block.end / size);
   }
@@ -57,11 +65,17 @@ export async function profileFile({ file, size, layout, firstProfile, firstShare
 /** Fits a mapping to the file's columns, or fails with what stands in the way. */
 export function conversionFor(opened: OpenedFile, mapping: Mapping, target: Target): Conversion {
   const { layout, firstProfile, reading } = opened;
-  const conversion = { mapping, columns: layout.columns, habits: habitsOf(firstProfile, layout, reading), partition: partitionOf(target) };
+  const conversion = {
+    mapping,
+    columns: layout.columns,
+    habits: habitsOf(firstProfile, layout, reading),
+    partition: partitionOf(target),
+  };
   compile(conversion);
   const find = nameFinder(layout.columns);
   // Only where the first block is the whole file can an unnamed column be known to be empty.
-  const isStray = (name: string): boolean => isStrayColumn(name, opened.firstShare === 1 ? firstProfile.columns[find(name)!] : undefined);
+  const isStray = (name: string): boolean =>
+    isStrayColumn(name, opened.firstShare === 1 ? firstProfile.columns[find(name)!] : undefined);
   const unmapped = unmappedColumns(mapping, layout.columns).filter((name) => !isStray(name));
   if (unmapped.length > 0) throw new Failure({ code: 'unmappedColumns', columns: unmapped });
   return conversion;

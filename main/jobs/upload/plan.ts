@@ -1,13 +1,12 @@
 import { isUnfinished } from '../../../common/job.ts';
 import { columnsUsed } from '../../../common/mapping.ts';
-import type { Estimate, Pace, Prices } from '../../../common/pace.ts';
+import type { Estimate, Line, Pace, Prices } from '../../../common/pace.ts';
 import { Failure } from '../../../common/problems.ts';
-import { kindIdentity, type Target } from '../../../common/target.ts';
-import type { UploadRequest, Workload } from '../../../common/upload.ts';
+import { compresses, kindIdentity, type Target } from '../../../common/target.ts';
+import type { KindState, UploadRequest, Workload } from '../../../common/upload.ts';
 import { fingerprintOf } from '../../formats/input.ts';
 import { type KindShape, shapeOfKind } from '../../mapping/kind-shape.ts';
 import { estimate } from '../../pacing/estimate.ts';
-import type { Line } from '../../pacing/probe.ts';
 import { createJob, listJobs } from '../history.ts';
 import { Ledger } from '../ledger.ts';
 import { firstEntities, type Link } from '../reads.ts';
@@ -24,16 +23,21 @@ export async function sampleKind(link: Link, kind: string): Promise<KindShape | 
   return sample.length === 0 ? undefined : shapeOfKind(sample);
 }
 
-export function sourceFor(opened: OpenedFile, { mapping, target, duplicates }: Pick<UploadRequest, 'mapping' | 'target' | 'duplicates'>): UploadSource {
+export function sourceFor(
+  opened: OpenedFile,
+  { mapping, target, duplicates }: Pick<UploadRequest, 'mapping' | 'target' | 'duplicates'>,
+): UploadSource {
   const { file, size, layout } = opened;
   if (columnsUsed(mapping).length === 0) throw new Failure({ code: 'nothingMapped' });
   return { file, size, layout, duplicates, conversion: conversionFor(opened, mapping, target) };
 }
 
-/** A job that has begun to put this file into this kind. */
-export function unfinishedUpload(file: string, target: Target, kind: string): string | undefined {
+/** A job that has begun on this kind, for choice one that has this file. */
+export function unfinishedJobOn(target: Target, kind: string, file: string): KindState['unfinished'] {
   const place = kindIdentity(target, kind);
-  return listJobs().find((job) => isUnfinished(job.state) && job.file === file && kindIdentity(job.target, job.kind) === place)?.id;
+  const jobs = listJobs().filter((job) => isUnfinished(job.state) && kindIdentity(job.target, job.kind) === place);
+  const job = jobs.find((each) => each.file === file) ?? jobs[0];
+  return job && { job: job.id, sameFile: job.file === file };
 }
 
 export interface UploadConditions {
@@ -41,18 +45,26 @@ export interface UploadConditions {
   readonly pace: Pace;
   readonly prices: Prices;
   readonly line: Line;
-  readonly compressing: boolean;
+  readonly compress?: boolean | undefined;
   /** Undefined where the kind is empty. */
-  readonly ifExists: UploadRequest['ifExists'];
+  readonly ifExists?: UploadRequest['ifExists'];
 }
 
-export function estimateUpload(workload: Workload, { ifExists, compressing, ...conditions }: UploadConditions): Estimate {
+export function estimateUpload(workload: Workload, { ifExists, compress, ...conditions }: UploadConditions): Estimate {
   using ledger = new Ledger(conditions.target);
-  return estimate(demandOf(workload, ifExists, compressing), { ...conditions, writtenToday: ledger.writtenToday(), now: Date.now() });
+  return estimate(demandOf(workload, ifExists, compresses(conditions.target, compress)), {
+    ...conditions,
+    writtenToday: ledger.writtenToday(),
+    now: Date.now(),
+  });
 }
 
 /** Makes the job and returns its ID. Nothing is sent until it is run. */
-export async function createUpload(source: UploadSource, request: Omit<UploadRequest, 'file' | 'mapping'>, known: { records?: number | undefined; retryOf?: string } = {}): Promise<string> {
+export async function createUpload(
+  source: UploadSource,
+  request: Omit<UploadRequest, 'file' | 'mapping'>,
+  known: { records?: number | undefined; retryOf?: string } = {},
+): Promise<string> {
   const { file, size, layout, conversion, duplicates } = source;
   const { target, pace, compress, ifExists, append } = request;
   const { records, retryOf } = known;

@@ -2,7 +2,15 @@ import type { IfExists } from '../../../common/upload.ts';
 import { decodeKey } from '../../datastore/wire/decode.ts';
 import { receiptOf } from '../../datastore/wire/receipt.ts';
 import type { StoredUnit } from '../unit-packing.ts';
-import { type Mutation, mutationAt, type Mutations, packMutations, rowsOf, upsertOf, withKey } from '../../datastore/wire/mutations.ts';
+import {
+  type Mutation,
+  mutationAt,
+  type Mutations,
+  packMutations,
+  rowsOf,
+  upsertOf,
+  withKey,
+} from '../../datastore/wire/mutations.ts';
 import { type Converted, OUTCOME } from '../../mapping/convert-block.ts';
 import { resolveExisting } from '../existing.ts';
 import { callInChunks, type Link } from '../reads.ts';
@@ -13,7 +21,12 @@ import type { UploadSource } from './spec.ts';
 export type PreparedRows = Pick<Preparation, 'skipped' | 'rejects' | 'writes' | 'receipt' | 'before'>;
 
 /** Fixes a block's IDs and, unless `ifExists` is undefined because the kind was empty, meets what is stored. */
-export async function prepareRows({ store, courier }: Link, source: UploadSource, decided: Decided, ifExists: IfExists | undefined): Promise<PreparedRows> {
+export async function prepareRows(
+  { store, courier }: Link,
+  source: UploadSource,
+  decided: Decided,
+  ifExists: IfExists | undefined,
+): Promise<PreparedRows> {
   const { block, converted, rows } = decided;
   const { outcomes, mutations } = converted;
   const keysOf = (some: readonly number[]): Uint8Array[] => some.map((row) => mutationAt(mutations, row)!.key);
@@ -28,7 +41,8 @@ export async function prepareRows({ store, courier }: Link, source: UploadSource
   await callInChunks(courier, keysOf(toReserve), (keys, deadline) => store.reserveIds(keys, deadline));
 
   const untouched = needingIds.length === 0 && stored.size === 0 && rows.length === rowsOf(mutations).length;
-  if (untouched) return { skipped: decided.skipped, rejects: decided.rejects, writes: mutations, receipt: converted.receipt };
+  if (untouched)
+    return { skipped: decided.skipped, rejects: decided.rejects, writes: mutations, receipt: converted.receipt };
 
   const writes = Array.from<Mutation | undefined>({ length: outcomes.length });
   const before = [...writes];
@@ -36,7 +50,10 @@ export async function prepareRows({ store, courier }: Link, source: UploadSource
   let { skipped } = decided;
   for (const row of rows) writes[row] = mutationAt(mutations, row);
   for (const [at, row] of needingIds.entries()) {
-    writes[row] = withKey(writes[row]!, ({ partition, path }) => ({ partition, path: path.with(-1, { kind: path.at(-1)!.kind, id: ids[at] }) }));
+    writes[row] = withKey(writes[row]!, ({ partition, path }) => ({
+      partition,
+      path: path.with(-1, { kind: path.at(-1)!.kind, id: ids[at] }),
+    }));
   }
   for (const [row, entity] of stored) {
     const resolved = resolveExisting(writes[row]!, entity, ifExists!);
@@ -51,16 +68,28 @@ export async function prepareRows({ store, courier }: Link, source: UploadSource
     }
   }
   const packed = packMutations(writes);
-  return { skipped, rejects, writes: packed, receipt: receiptOf(packed), before: stored.size > 0 ? packMutations(before) : undefined };
+  return {
+    skipped,
+    rejects,
+    writes: packed,
+    receipt: receiptOf(packed),
+    before: stored.size > 0 ? packMutations(before) : undefined,
+  };
 }
 
 /** The same writes as `prepareRows` made, from the block converted afresh and the journal's keys and old values. */
-export function rebuildRows({ mutations }: Converted, { receipt, before }: StoredUnit, ifExists: IfExists | undefined): Mutations {
+export function rebuildRows(
+  { mutations }: Converted,
+  { receipt, before }: StoredUnit,
+  ifExists: IfExists | undefined,
+): Mutations {
   const writes = Array.from(mutations.ends.keys(), (row) => {
     const key = mutationAt(receipt.keys, row)?.key;
     const incoming = key && withKey(mutationAt(mutations, row)!, () => decodeKey(key));
     const stored = before && mutationAt(before, row)?.entity;
-    return incoming && stored && ifExists === 'merge' ? (resolveExisting(incoming, stored, ifExists) as Mutation) : incoming;
+    return incoming && stored && ifExists === 'merge'
+      ? (resolveExisting(incoming, stored, ifExists) as Mutation)
+      : incoming;
   });
   return packMutations(writes);
 }

@@ -7,11 +7,20 @@ import { writeWholeFile } from '../whole-file.ts';
 import type { Reject } from '../work.ts';
 
 /** Writes the rejects of `input` into `folder`, in the input's own format, and returns the file's path. */
-export async function saveRejects(folder: string, input: string, layout: Layout, rejects: Iterable<Reject> | AsyncIterable<Reject>): Promise<string> {
-  const stem = path.parse(input).name.replace(/\.rejects$/, '').slice(0, 60);
+export async function saveRejects(
+  folder: string,
+  input: string,
+  layout: Layout,
+  rejects: Iterable<Reject> | AsyncIterable<Reject>,
+): Promise<string> {
+  const stem = path
+    .parse(input)
+    .name.replace(/\.rejects$/, '')
+    .slice(0, 60);
   const file = path.join(folder, `${stem}.rejects.${layout.format}`);
   async function* worded(): AsyncGenerator<KeptReject> {
-    for await (const { line, column = '', problem, raw } of rejects) yield { line: line!, column, reason: describeProblem(problem), raw: raw! };
+    for await (const { line, column = '', problem, raw } of rejects)
+      yield { line: line!, column, reason: describeProblem(problem), raw: raw! };
   }
   await writeWholeFile(file, readerFor(layout).rejectsFile(layout, worded()));
   return file;

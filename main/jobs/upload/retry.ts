@@ -21,17 +21,39 @@ export async function createRetry(id: string, correctedFile?: string): Promise<s
   const { target, compress } = journal.get('heading');
   const file = correctedFile ?? rejectsFile;
   const { decimal, dateFormat, zone } = conversion.habits;
-  const fixed: Reading = { format: 'csv', headerRow: 1, totalsRow: 'keep', quotes: layout.quotes, lineEnd: layout.onlyLineEnd, decimal, dateFormat, zone };
+  const fixed: Reading = {
+    format: 'csv',
+    headerRow: 1,
+    totalsRow: 'keep',
+    quotes: layout.quotes,
+    lineEnd: layout.onlyLineEnd,
+    decimal,
+    dateFormat,
+    zone,
+  };
   // An editor may have saved it as Unicode or with another delimiter. Other encodings cannot be told from so few rows.
   const { layout: found, readings } = await detectLayout(file, fixed);
   const isUnicode = found.encoding.startsWith('utf') && (found.bom || readings.length === 0);
   const keepsEncoding = !isUnicode && !layout.encoding.startsWith('utf');
-  const opened = await openFile(file, { ...fixed, ...(keepsEncoding && { encoding: layout.encoding }), ...(found.columns.length === 1 && { delimiter: layout.delimiter }) });
+  const opened = await openFile(file, {
+    ...fixed,
+    ...(keepsEncoding && { encoding: layout.encoding }),
+    ...(found.columns.length === 1 && { delimiter: layout.delimiter }),
+  });
 
   const source = sourceFor(opened, { mapping: conversion.mapping, target, duplicates });
   const habits = opened.layout.delimiter === layout.delimiter ? conversion.habits : source.conversion.habits;
-  const request = { target, compress, duplicates, pace: journal.get('pace'), ifExists: ifExists ?? 'skip', append: true };
-  const retry = await createUpload({ ...source, conversion: { ...source.conversion, habits } }, request, { retryOf: id });
+  const request = {
+    target,
+    compress,
+    duplicates,
+    pace: journal.get('pace'),
+    ifExists: ifExists ?? 'skip',
+    append: true,
+  };
+  const retry = await createUpload({ ...source, conversion: { ...source.conversion, habits } }, request, {
+    retryOf: id,
+  });
   journal.updateStatus({ retriedBy: retry });
   return retry;
 }

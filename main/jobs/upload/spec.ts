@@ -13,7 +13,8 @@ export interface UploadSource {
 }
 
 /** An upload as its journal holds it. */
-export interface UploadSpec extends Pick<UploadRequest, 'ifExists' | 'append'>, Pick<UploadSource, 'layout' | 'conversion' | 'duplicates'> {
+export interface UploadSpec
+  extends Pick<UploadRequest, 'ifExists' | 'append'>, Pick<UploadSource, 'layout' | 'conversion' | 'duplicates'> {
   readonly type: 'upload';
   readonly fingerprint: Fingerprint;
   /** The number of records, where the whole file has been seen already. */

@@ -23,7 +23,7 @@ function takenKeys(journal: Journal): TakenKeys {
   const own = new KeyTable();
   for (const claims of journal.claims()) own.addEntries(claims);
   let inherited: KeyTable | undefined;
-  for (let id = journal.get('heading').retryOf; id && existsSync(path.join(jobsFolder(), id)); ) {
+  for (let id = journal.get('heading').retryOf; id && existsSync(path.join(jobsFolder(), id));) {
     using original = Journal.open(id);
     const neverWritten = new Set(original.rejects().map(({ line }) => line));
     inherited ??= new KeyTable();
@@ -48,7 +48,8 @@ async function open(context: WorkContext): Promise<Work> {
   const ifExists = knownEmpty || conversion.mapping.key === 'auto' ? undefined : chosen;
 
   const refuseIfChanged = async (): Promise<void> => {
-    if (!sameStamp(await stampOf(source.file), fingerprint)) throw new Failure({ code: 'inputChanged', file: source.file });
+    if (!sameStamp(await stampOf(source.file), fingerprint))
+      throw new Failure({ code: 'inputChanged', file: source.file });
   };
   const blockAt = async (from: unknown): Promise<Block> => {
     const block = await firstBlock(source.file, layout, from as Position | undefined);
@@ -68,7 +69,13 @@ async function open(context: WorkContext): Promise<Work> {
         const read = block.lines.length;
         seen += read;
         const share = (block.end - layout.dataStart.offset) / (source.size - layout.dataStart.offset);
-        const rest = { read, claims, groups: converted.groups, next: block.next, expected: spec.records ?? Math.round(seen / share) };
+        const rest = {
+          read,
+          claims,
+          groups: converted.groups,
+          next: block.next,
+          expected: spec.records ?? Math.round(seen / share),
+        };
         yield {
           rows: rows.length,
           bytes: converted.mutations.bytes.length,
@@ -104,5 +111,6 @@ export const uploadJob: JobBehaviour = {
     journal.set('file', file);
   },
 
-  saveRejects: (journal) => saveRejects(journal.folder, journal.get('file')!, journal.get('spec').layout, journal.rejects()),
+  saveRejects: (journal) =>
+    saveRejects(journal.folder, journal.get('file')!, journal.get('spec').layout, journal.rejects()),
 };

@@ -33,7 +33,10 @@ export function countOutcome({ outcomes }: Converted, rows: readonly number[], o
 
 /** The whole file's workload, going by its first block. */
 export function roughWorkload({ firstRecords, firstShare, size }: OpenedFile, conversion: Conversion): Workload {
-  const converted = blockConverter(conversion)(firstRecords.map(({ record }) => record), firstRecords.length);
+  const converted = blockConverter(conversion)(
+    firstRecords.map(({ record }) => record),
+    firstRecords.length,
+  );
   const rows = rowsOf(converted.mutations);
   const scaled = (count: number): number => Math.round(count / firstShare);
   return {
@@ -57,7 +60,8 @@ export function demandOf(workload: Workload, ifExists: UploadRequest['ifExists']
   return {
     entities,
     bytes: workload.bytes + allocated * ALLOCATED_ID_BYTES,
-    sentBytes: workload.bytes * compression.entities + allocated * ALLOCATED_ID_BYTES + keysSent * keyBytes * compression.keys,
+    sentBytes:
+      workload.bytes * compression.entities + allocated * ALLOCATED_ID_BYTES + keysSent * keyBytes * compression.keys,
     callsPerBatch: 1 + keysSent / Math.max(entities, 1) + (inTransaction ? 1 : 0),
     operations: { read: reads, write: entities, delete: 0 },
     computerSeconds: seconds,

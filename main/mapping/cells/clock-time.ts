@@ -53,7 +53,8 @@ export function clockTime(year: number, month: number, day: number, time: TimeFi
   const offset = time.zone === undefined ? undefined : offsetOf(time.zone);
   if (hour > 23 || minute > 59 || second > 59 || Number.isNaN(offset)) return undefined;
   const years = year - 1;
-  const leapDays = Math.floor(years / 4) - Math.floor(years / 100) + Math.floor(years / 400) + (isLeap && month > 2 ? 1 : 0);
+  const leapDays =
+    Math.floor(years / 4) - Math.floor(years / 100) + Math.floor(years / 400) + (isLeap && month > 2 ? 1 : 0);
   const days = years * 365 + leapDays + DAYS_BEFORE_MONTH[month - 1]! + day - 1 - DAYS_BEFORE_1970;
   return {
     wallSeconds: days * 86_400 + hour * 3600 + minute * 60 + second,

@@ -44,7 +44,11 @@ const misfit = (type: PropertyType, text: string): Problem => ({ code: 'doesNotF
 const checked = (value: Value): Value | Problem => checkValue(value) ?? value;
 
 /** With no mark fixed, a cell is read by whichever mark makes it a number. */
-function numberReader(type: 'integer' | 'double', rule: Pick<Rule, 'decimal'>, habits: Habits): (text: string) => string | Problem {
+function numberReader(
+  type: 'integer' | 'double',
+  rule: Pick<Rule, 'decimal'>,
+  habits: Habits,
+): (text: string) => string | Problem {
   const fixed = rule.decimal ?? habits.decimal;
   return (text) => {
     let mark = fixed;
@@ -72,7 +76,10 @@ export function readId(text: string): Int64 | Problem {
   return id ?? { code: 'notAnId', value: excerpt(text) };
 }
 
-function clockReader(format: string | undefined, fileFormat?: string): (text: string) => ClockTime | Problem | undefined {
+function clockReader(
+  format: string | undefined,
+  fileFormat?: string,
+): (text: string) => ClockTime | Problem | undefined {
   if (!format && fileFormat) {
     // A format for the whole file leaves its other date columns readable.
     const read = clockReader(fileFormat);
@@ -101,12 +108,18 @@ function decodeBlob(text: string, encoding: Rule['encoding'] = 'base64'): Buffer
   const bytes = Buffer.from(digits, encoding);
   // Node's decoders pass over what they cannot read, so the result is checked by encoding it again.
   if (encoding === 'hex') return bytes.length * 2 === digits.length ? bytes : undefined;
-  const urlSafe = digits.replace(/={1,2}$/, '').replaceAll('+', '-').replaceAll('/', '_');
+  const urlSafe = digits
+    .replace(/={1,2}$/, '')
+    .replaceAll('+', '-')
+    .replaceAll('/', '_');
   return bytes.toString('base64url') === urlSafe ? bytes : undefined;
 }
 
 const CONVERTERS: Record<PropertyType, (rule: Rule, context: CellContext) => CellConverter> = {
-  string: ({ indexed }) => (text) => checked(makeValue('string', text, indexed)),
+  string:
+    ({ indexed }) =>
+    (text) =>
+      checked(makeValue('string', text, indexed)),
 
   integer(rule, context) {
     const read = numberReader('integer', rule, context);
@@ -128,10 +141,12 @@ const CONVERTERS: Record<PropertyType, (rule: Rule, context: CellContext) => Cel
     };
   },
 
-  boolean: ({ indexed }) => (text) => {
-    const boolean = BOOLEANS.get(text) ?? BOOLEANS.get(text.trim().toLowerCase());
-    return boolean === undefined ? misfit('boolean', text) : makeValue('boolean', boolean, indexed);
-  },
+  boolean:
+    ({ indexed }) =>
+    (text) => {
+      const boolean = BOOLEANS.get(text) ?? BOOLEANS.get(text.trim().toLowerCase());
+      return boolean === undefined ? misfit('boolean', text) : makeValue('boolean', boolean, indexed);
+    },
 
   timestamp(rule, context) {
     const read = clockReader(rule.format, context.dateFormat);
@@ -148,26 +163,35 @@ const CONVERTERS: Record<PropertyType, (rule: Rule, context: CellContext) => Cel
     };
   },
 
-  geo: ({ indexed, order }) => (text) => {
-    const pair = readPair(text.trim());
-    if (!pair) return misfit('geo', text);
-    if (order === 'longitude-first') pair.reverse();
-    return checked(makeValue('geo', { latitude: pair[0], longitude: pair[1] }, indexed));
-  },
+  geo:
+    ({ indexed, order }) =>
+    (text) => {
+      const pair = readPair(text.trim());
+      if (!pair) return misfit('geo', text);
+      if (order === 'longitude-first') pair.reverse();
+      return checked(makeValue('geo', { latitude: pair[0], longitude: pair[1] }, indexed));
+    },
 
-  key: ({ indexed, kind, by }, { partition }) => (text) => {
-    const id = by === 'id' ? readId(text) : text;
-    if (typeof id === 'object') return id;
-    const path = kind ? [{ kind, id }] : parseKeyPath(text.trim());
-    return path ? checked(makeValue('key', { partition, path }, indexed)) : misfit('key', text);
-  },
+  key:
+    ({ indexed, kind, by }, { partition }) =>
+    (text) => {
+      const id = by === 'id' ? readId(text) : text;
+      if (typeof id === 'object') return id;
+      const path = kind ? [{ kind, id }] : parseKeyPath(text.trim());
+      return path ? checked(makeValue('key', { partition, path }, indexed)) : misfit('key', text);
+    },
 
-  blob: ({ indexed, encoding }) => (text) => {
-    const bytes = decodeBlob(text, encoding);
-    return bytes ? checked(makeValue('blob', bytes, indexed)) : misfit('blob', text);
-  },
+  blob:
+    ({ indexed, encoding }) =>
+    (text) => {
+      const bytes = decodeBlob(text, encoding);
+      return bytes ? checked(makeValue('blob', bytes, indexed)) : misfit('blob', text);
+    },
 
-  json: ({ indexed }) => (text) => readJson(text, indexed),
+  json:
+    ({ indexed }) =>
+    (text) =>
+      readJson(text, indexed),
 };
 
 export function cellConverter(rule: Rule, context: CellContext): CellConverter {

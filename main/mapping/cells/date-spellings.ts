@@ -9,7 +9,9 @@ const ORDINAL = '(?:st|nd|rd|th)?';
 const spelling = (date: string): RegExp => new RegExp(`^${date}${TIME}`, 'i');
 
 // Each captures the date's three parts and then the time's. Mixed marks, as in 1-2/2024, are not a date.
-const YEAR_FIRST = spelling(String.raw`(?=\d{4}(?:-\d+-|/\d+/|\.\s?\d+\.|\s?[年년]))(\d{4})\s?[-/.年년]\s?(\d\d?)\s?[-/.月월]\s?(\d\d?)(?:\s?[日号일])?`);
+const YEAR_FIRST = spelling(
+  String.raw`(?=\d{4}(?:-\d+-|/\d+/|\.\s?\d+\.|\s?[年년]))(\d{4})\s?[-/.年년]\s?(\d\d?)\s?[-/.月월]\s?(\d\d?)(?:\s?[日号일])?`,
+);
 const YEAR_LAST = spelling(String.raw`(?=\d+(?:-\d+-|/\d+/|\.\d+\.))(\d\d?)[-/.](\d\d?)[-/.](\d{4})`);
 const DAY_THEN_NAME = spelling(String.raw`${WEEKDAY}(\d\d?)${ORDINAL}[-\s/]([a-z]{3,9})\.?,?[-\s/](\d{4})`);
 const NAME_THEN_DAY = spelling(String.raw`${WEEKDAY}([a-z]{3,9})\.?\s(\d\d?)${ORDINAL},?\s(\d{4})`);
@@ -33,7 +35,9 @@ export function readEvidentDate(text: string): ClockTime | undefined {
   match = DAY_THEN_NAME.exec(text);
   if (match) return clockTime(valueOfDigits(match[3]), monthNamed(match[2]!), valueOfDigits(match[1]), timeIn(match));
   match = NAME_THEN_DAY.exec(text);
-  return match ? clockTime(valueOfDigits(match[3]), monthNamed(match[1]!), valueOfDigits(match[2]), timeIn(match)) : undefined;
+  return match
+    ? clockTime(valueOfDigits(match[3]), monthNamed(match[1]!), valueOfDigits(match[2]), timeIn(match))
+    : undefined;
 }
 
 /** Reads a date such as 03/04/2021 in the given order. */

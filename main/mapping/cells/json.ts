@@ -27,8 +27,15 @@ function fromJson(json: unknown, indexed: boolean, depth: number): Value {
   if (json instanceof LosslessNumber) return fromNumber(json.value, indexed);
   if (depth > 2 * LIMITS.depth) throw new Failure({ code: 'nestedTooDeep', limit: LIMITS.depth });
   // Datastore refuses the flag on an array itself.
-  if (Array.isArray(json)) return makeValue('array', json.map((element) => fromJson(element, indexed, depth + 1)));
-  const members = Object.entries(json as object).map(([name, member]): [string, Value] => [name, fromJson(member, indexed, depth + 1)]);
+  if (Array.isArray(json))
+    return makeValue(
+      'array',
+      json.map((element) => fromJson(element, indexed, depth + 1)),
+    );
+  const members = Object.entries(json as object).map(([name, member]): [string, Value] => [
+    name,
+    fromJson(member, indexed, depth + 1),
+  ]);
   return makeValue('entity', { key: undefined, properties: new Map(members) }, indexed);
 }
 

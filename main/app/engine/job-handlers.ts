@@ -1,0 +1,45 @@
+import type { Handlers } from '../../../preload/contract.ts';
+import { showEntity } from '../../datastore/show.ts';
+import { cancelJob } from '../../jobs/cancel.ts';
+import { askToStop, changePace, clearHistory, jobDetail, listJobs, readJob } from '../../jobs/history.ts';
+import type { JobQueue } from '../../jobs/queue.ts';
+import { connect, firstEntities } from '../../jobs/reads.ts';
+import { changeSettings, readSettings } from '../../jobs/settings.ts';
+import { createRetry } from '../../jobs/upload/retry.ts';
+
+const SHOWN_ENTITIES = 100;
+
+type Names =
+  | 'jobs'
+  | 'job'
+  | 'jobDetail'
+  | 'pause'
+  | 'pauseAll'
+  | 'resume'
+  | 'cancel'
+  | 'retry'
+  | 'changePace'
+  | 'clearHistory'
+  | 'entities'
+  | 'settings'
+  | 'changeSettings';
+
+export const jobHandlers = (queue: JobQueue): Handlers<Names> => ({
+  jobs: () => listJobs(),
+  job: ({ job }) => readJob(job),
+  jobDetail: ({ job }) => jobDetail(job),
+  pause: ({ job }) => askToStop(job, 'pause'),
+  pauseAll: () => queue.pauseAll(),
+  resume: ({ job, ...options }) => queue.add(job, options),
+  cancel: ({ job }) => cancelJob(job),
+  retry: async ({ job, file, proxy }) => queue.add(await createRetry(job, file), { proxy }),
+  changePace: ({ job, pace }) => changePace(job, pace),
+  clearHistory: () => clearHistory(),
+  settings: () => readSettings(),
+  changeSettings: ({ settings }) => changeSettings(settings),
+
+  async entities({ target, kind }, { signal }) {
+    using link = await connect(target, { signal });
+    return (await firstEntities(link, kind, SHOWN_ENTITIES)).map(showEntity);
+  },
+});

@@ -1,0 +1,105 @@
+import { Failure } from '../../../common/problems.ts';
+import type { Detection, Reading } from '../../../common/reading.ts';
+import type { CallContext, Handlers } from '../../../preload/contract.ts';
+import { uploadCommand } from '../../cli/command-text.ts';
+import { detectLayout } from '../../formats/index.ts';
+import type { JobQueue } from '../../jobs/queue.ts';
+import { connect, roughCount } from '../../jobs/reads.ts';
+import { checkUpload } from '../../jobs/upload/check.ts';
+import { type OnProgress, type OpenedFile, openFile, profileFile } from '../../jobs/upload/opened-file.ts';
+import { createUpload, estimateUpload, sampleKind, sourceFor, unfinishedJobOn } from '../../jobs/upload/plan.ts';
+import { writeWholeFile } from '../../jobs/whole-file.ts';
+import { formatMapping, readMappingFile } from '../../mapping/mapping-file.ts';
+import { previewRecords } from '../../mapping/preview.ts';
+import type { Profile } from '../../mapping/profile.ts';
+import { defaultKind, propose } from '../../mapping/propose.ts';
+import { probeLine } from '../../pacing/probe.ts';
+import { FileCache } from './file-cache.ts';
+
+const PREVIEW_ROWS = 50;
+const PREVIEW_CELLS = 10_000;
+
+const detections = new FileCache<Detection & { opened: OpenedFile }>();
+const profiles = new FileCache<Profile>();
+
+function detect(file: string, reading: Reading, headOnly: boolean): Promise<Detection & { opened: OpenedFile }> {
+  return detections.get(file, [reading, headOnly], async () => {
+    const detection = await detectLayout(file, reading, headOnly);
+    return { ...detection, opened: await openFile(file, reading, detection.layout) };
+  });
+}
+
+async function open(file: string, reading: Reading = {}): Promise<OpenedFile> {
+  const { doubt, opened } = await detect(file, reading, false);
+  if (doubt) throw new Failure(doubt);
+  return opened;
+}
+
+function untilAbandoned({ signal, progress }: CallContext): OnProgress {
+  return (fraction) => {
+    signal.throwIfAborted();
+    progress(fraction);
+  };
+}
+
+type Names =
+  | 'detect'
+  | 'kindState'
+  | 'propose'
+  | 'preview'
+  | 'check'
+  | 'probe'
+  | 'estimateUpload'
+  | 'uploadCommand'
+  | 'upload'
+  | 'readMapping'
+  | 'saveMapping';
+
+export const uploadHandlers = (queue: JobQueue): Handlers<Names> => ({
+  async detect({ file, reading, headOnly }) {
+    const { opened, ...detection } = await detect(file, reading, headOnly);
+    return { ...detection, size: opened.size, kind: defaultKind(opened) };
+  },
+
+  async kindState({ target, kind, file }, { signal }) {
+    using link = await connect(target, { signal });
+    return { ...(await roughCount(link, kind)), unfinished: unfinishedJobOn(target, kind, file) };
+  },
+
+  async propose({ file, reading, target, kind, headOnly }, context) {
+    const opened = await open(file, reading);
+    const profile = headOnly
+      ? opened.firstProfile
+      : await profiles.get(file, opened.layout, () => profileFile(opened, untilAbandoned(context)));
+    using link = await connect(target, context);
+    return propose({ ...opened, profile, shape: await sampleKind(link, kind) }, { kind });
+  },
+
+  async preview(draft) {
+    const opened = await open(draft.file, draft.mapping.source);
+    const rows = Math.max(10, Math.min(PREVIEW_ROWS, PREVIEW_CELLS / opened.layout.columns.length));
+    return previewRecords(sourceFor(opened, draft).conversion, opened.firstRecords.slice(0, rows));
+  },
+
+  async check(draft, context) {
+    const opened = await open(draft.file, draft.mapping.source);
+    return checkUpload(opened, sourceFor(opened, draft), draft.keepRejects, untilAbandoned(context));
+  },
+
+  async probe({ target, kind }, { signal }) {
+    using link = await connect(target, { signal });
+    return await probeLine(link.store, link.courier, kind, true);
+  },
+
+  estimateUpload: ({ workload, ...conditions }) => estimateUpload(workload, conditions),
+  uploadCommand,
+
+  async upload(request) {
+    const source = sourceFor(await open(request.file, request.mapping.source), request);
+    const proxy = request.target.type === 'sandbox' ? undefined : request.target.proxy;
+    return queue.add(await createUpload(source, request, request), { proxy });
+  },
+
+  readMapping: ({ file }) => readMappingFile(file),
+  saveMapping: ({ file, mapping }) => writeWholeFile(file, [Buffer.from(formatMapping(mapping))]),
+});

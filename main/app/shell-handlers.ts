@@ -1,0 +1,43 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { type BrowserWindow, clipboard, dialog, type FileFilter, shell } from 'electron';
+import { say } from '../../common/messages/index.ts';
+import type { Handlers, InputOf, SHELL_CALLS } from '../../preload/contract.ts';
+import { homeFolder } from '../jobs/home.ts';
+
+const SAMPLE = 'places.csv';
+
+const EXTENSIONS: Record<InputOf<'chooseFile'>['purpose'], string[]> = {
+  data: ['csv', 'tsv', 'txt', 'tab', 'psv'],
+  mapping: ['yaml', 'yml'],
+  credentials: ['json'],
+};
+
+export const shellHandlers = (window: BrowserWindow): Handlers<keyof typeof SHELL_CALLS> => ({
+  async chooseFile({ purpose }) {
+    const filters: FileFilter[] = [
+      { name: say.shell.fileTypes[purpose], extensions: EXTENSIONS[purpose] },
+      { name: say.shell.fileTypes.all, extensions: ['*'] },
+    ];
+    return (await dialog.showOpenDialog(window, { filters, properties: ['openFile'] })).filePaths[0];
+  },
+
+  async chooseSavePath({ suggested }) {
+    const { filePath } = await dialog.showSaveDialog(window, {
+      defaultPath: suggested,
+      properties: ['showOverwriteConfirmation'],
+    });
+    return filePath || undefined;
+  },
+
+  /** Copied out of the app's archive, where other programs and the command line could not read it. */
+  async sampleFile() {
+    const file = path.join(homeFolder(), 'samples', SAMPLE);
+    await mkdir(path.dirname(file), { recursive: true });
+    await writeFile(file, await readFile(path.join(import.meta.dirname, 'samples', SAMPLE)));
+    return file;
+  },
+
+  showInFolder: ({ file }) => shell.showItemInFolder(file),
+  copyText: ({ text }) => clipboard.writeText(text),
+});

@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import type { JobDetail, JobSnapshot } from '../common/job.ts';
+import { type Mapping, mappingSchema } from '../common/mapping.ts';
+import { type Estimate, lineSchema, type Line, paceSchema, pricesSchema } from '../common/pace.ts';
+import type { Problem } from '../common/problems.ts';
+import type { PreviewRow, Proposal } from '../common/proposal.ts';
+import { type Detection, readingSchema } from '../common/reading.ts';
+import { type Settings, settingsSchema } from '../common/settings.ts';
+import type { ShownEntity } from '../common/shown.ts';
+import { targetSchema } from '../common/target.ts';
+import { type Check, type KindState, uploadSchema, workloadSchema } from '../common/upload.ts';
+
+/** Declares a call by the schema of what it takes, and then the type of what it gives. */
+const takes = <Shape extends z.ZodRawShape>(shape: Shape) => ({
+  gives: <Output>() => ({ input: z.object(shape) }) as { input: z.ZodObject<Shape>; output: Output },
+});
+
+const file = z.string();
+const job = z.string();
+const kind = z.string();
+const target = targetSchema;
+const reading = readingSchema;
+const draft = uploadSchema.pick({ file: true, mapping: true, target: true, duplicates: true }).shape;
+
+/** Answered by the engine process. */
+export const ENGINE_CALLS = {
+  detect: takes({ file, reading, headOnly: z.boolean() }).gives<Detection & { size: number; kind: string }>(),
+  kindState: takes({ target, kind, file }).gives<KindState>(),
+  propose: takes({ file, reading, target, kind, headOnly: z.boolean() }).gives<Proposal>(),
+  preview: takes(draft).gives<readonly PreviewRow[]>(),
+  check: takes({ ...draft, keepRejects: z.boolean() }).gives<Check>(),
+  probe: takes({ target, kind }).gives<Line>(),
+  estimateUpload: takes({
+    ...uploadSchema.pick({ target: true, pace: true, ifExists: true, compress: true }).shape,
+    workload: workloadSchema,
+    line: lineSchema,
+    prices: pricesSchema,
+  }).gives<Estimate>(),
+  uploadCommand: takes(uploadSchema.shape).gives<string>(),
+  upload: takes({ ...uploadSchema.shape, records: z.int().optional() }).gives<JobSnapshot>(),
+  readMapping: takes({ file }).gives<Mapping>(),
+  saveMapping: takes({ file, mapping: mappingSchema }).gives<void>(),
+  entities: takes({ target, kind }).gives<readonly ShownEntity[]>(),
+
+  jobs: takes({}).gives<readonly JobSnapshot[]>(),
+  job: takes({ job }).gives<JobSnapshot>(),
+  jobDetail: takes({ job }).gives<JobDetail>(),
+  pause: takes({ job }).gives<JobSnapshot>(),
+  pauseAll: takes({}).gives<void>(),
+  resume: takes({
+    job,
+    overtakenIsFine: z.boolean().optional(),
+    movedTo: file.optional(),
+    proxy: z.string().optional(),
+  }).gives<JobSnapshot>(),
+  cancel: takes({ job }).gives<JobSnapshot>(),
+  retry: takes({ job, file: file.optional(), proxy: z.string().optional() }).gives<JobSnapshot>(),
+  changePace: takes({ job, pace: paceSchema }).gives<JobSnapshot>(),
+  clearHistory: takes({}).gives<number>(),
+
+  settings: takes({}).gives<Settings>(),
+  changeSettings: takes({ settings: settingsSchema }).gives<Settings>(),
+};
+
+/** Answered by the main process, since they need the desktop. */
+export const SHELL_CALLS = {
+  chooseFile: takes({ purpose: z.enum(['data', 'mapping', 'credentials']) }).gives<string | undefined>(),
+  chooseSavePath: takes({ suggested: file }).gives<string | undefined>(),
+  sampleFile: takes({}).gives<string>(),
+  showInFolder: takes({ file }).gives<void>(),
+  copyText: takes({ text: z.string() }).gives<void>(),
+};
+
+export const CALLS = { ...ENGINE_CALLS, ...SHELL_CALLS };
+
+type Calls = typeof CALLS;
+export type CallName = keyof Calls;
+export type InputOf<Name extends CallName> = z.infer<Calls[Name]['input']>;
+export type OutputOf<Name extends CallName> = Calls[Name]['output'];
+
+export interface CallContext {
+  readonly signal: AbortSignal;
+  readonly progress: (fraction: number) => void;
+}
+
+export type Handlers<Names extends CallName> = {
+  [Name in Names]: (input: InputOf<Name>, context: CallContext) => OutputOf<Name> | Promise<OutputOf<Name>>;
+};
+
+/** From the window. */
+export type Request =
+  | { readonly type: 'call'; readonly id: number; readonly name: CallName; readonly input: unknown }
+  | { readonly type: 'abandon'; readonly id: number };
+
+/** To the window. */
+export type Notice =
+  | { readonly type: 'result'; readonly id: number; readonly output: unknown }
+  | { readonly type: 'failure'; readonly id: number; readonly problem: Problem }
+  | { readonly type: 'progress'; readonly id: number; readonly fraction: number }
+  | { readonly type: 'snapshot'; readonly snapshot: JobSnapshot }
+  | { readonly type: 'engineRestarted' };
+
+/** All that the page can reach outside itself, as `window.longshore`. */
+export interface Bridge {
+  send(request: Request): void;
+  listen(listener: (notice: Notice) => void): void;
+  pathOf(dropped: File): string;
+}

@@ -1,0 +1,130 @@
+import { Button, Group, Skeleton, Tabs, Text } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { type ReactNode, useEffect, useEffectEvent } from 'react';
+import { isActive, isUnfinished, type JobSnapshot, type Sample } from '../../common/job.ts';
+import { say } from '../../common/messages/index.ts';
+import type { InputOf } from '../../preload/contract.ts';
+import { call, noteSnapshot, problemOf, useAction, useAnswer } from '../engine.ts';
+import { EntityTable } from '../parts/entity-views.tsx';
+import { Confirm, ProblemCard, Screen, SmallButton } from '../parts/layout.tsx';
+import { StateTag } from '../parts/tag.tsx';
+import { proxyFor } from '../shell/state.ts';
+import { beginUpload } from '../upload/draft.ts';
+import { ProgressCards } from './progress-cards.tsx';
+import { RejectsCard } from './rejects-card.tsx';
+import { ThroughputCard } from './throughput-card.tsx';
+
+/** This app's own jobs report as they go. Looking again finds those of the command line. */
+const LOOK_AGAIN_MS = 1000;
+const NO_SAMPLES: readonly Sample[] = [];
+
+function StoredEntities({ snapshot: { target, kind } }: { snapshot: JobSnapshot }): ReactNode {
+  const { data, error } = useAnswer('entities', { target, kind });
+  if (error) return <ProblemCard problem={problemOf(error)} />;
+  if (!data) return <Skeleton className="fills" />;
+  return data.length > 0 ? (
+    <EntityTable entities={data} label={say.window.entity.stored(kind)} />
+  ) : (
+    <Text c="dimmed">{say.window.entity.none}</Text>
+  );
+}
+
+function Job({ snapshot, resumeAtOnce }: { snapshot: JobSnapshot; resumeAtOnce: boolean }): ReactNode {
+  const words = say.window.job;
+  const { id, state, target, kind, createdAt } = snapshot;
+  const detail = useAnswer('jobDetail', { job: id }, { everyMs: isUnfinished(state) && LOOK_AGAIN_MS }).data;
+  const [isCancelling, cancelling] = useDisclosure();
+  const stopping = useAction(async (how: 'pause' | 'cancel') => noteSnapshot(await call(how, { job: id })));
+  const resuming = useAction(async (options: Omit<InputOf<'resume'>, 'job'>) =>
+    noteSnapshot(await call('resume', { job: id, proxy: proxyFor(target), ...options })),
+  );
+  const locate = async (): Promise<void> => {
+    const movedTo = await call('chooseFile', { purpose: 'data' });
+    if (movedTo) resuming.mutate({ movedTo });
+  };
+  const resumeIfAsked = useEffectEvent(() => resumeAtOnce && resuming.mutate({}));
+  useEffect(() => void resumeIfAsked(), []);
+
+  const problem = (state === 'paused' ? problemOf(resuming.error) : undefined) ?? snapshot.problem;
+  const buttons = (
+    <Group gap="xs" wrap="nowrap">
+      {isUnfinished(state) && (
+        <Button variant="default" onClick={cancelling.open}>
+          {words.cancel}
+        </Button>
+      )}
+      {isActive(state) && (
+        <Button loading={stopping.isPending || state === 'pausing'} onClick={() => stopping.mutate('pause')}>
+          {words.pause}
+        </Button>
+      )}
+      {state === 'paused' && (
+        <Button loading={resuming.isPending} onClick={() => resuming.mutate({})}>
+          {words.resume}
+        </Button>
+      )}
+      {!isUnfinished(state) && (
+        <Button variant="default" onClick={() => beginUpload()}>
+          {words.another}
+        </Button>
+      )}
+    </Group>
+  );
+  const chart = <ThroughputCard snapshot={snapshot} samples={detail?.samples ?? NO_SAMPLES} />;
+
+  return (
+    <Screen
+      title={say.jobs.title(snapshot)}
+      badge={<StateTag state={state} />}
+      subtitle={`${say.jobs.shortTargetName(target)} · ${words.started(createdAt)}`}
+      aside={buttons}
+    >
+      <ProblemCard problem={problem}>
+        {problem?.code === 'overtaken' && (
+          <SmallButton onClick={() => resuming.mutate({ ...resuming.variables, overtakenIsFine: true })}>
+            {words.resumeAnyway}
+          </SmallButton>
+        )}
+        {(problem?.code === 'inputMissing' || problem?.code === 'inputChanged') && (
+          <SmallButton onClick={() => void locate()}>{words.locate}</SmallButton>
+        )}
+      </ProblemCard>
+      <ProgressCards snapshot={snapshot} />
+      {state === 'done' ? (
+        <Tabs defaultValue="entities" className="fills tabs" keepMounted={false}>
+          <Tabs.List>
+            <Tabs.Tab value="entities">{say.window.entity.stored(kind)}</Tabs.Tab>
+            <Tabs.Tab value="chart">{words.throughput}</Tabs.Tab>
+          </Tabs.List>
+          <Tabs.Panel value="entities">
+            <StoredEntities snapshot={snapshot} />
+          </Tabs.Panel>
+          <Tabs.Panel value="chart">{chart}</Tabs.Panel>
+        </Tabs>
+      ) : (
+        chart
+      )}
+      <RejectsCard snapshot={snapshot} rejects={detail?.rejects ?? []} />
+      <Confirm
+        opened={isCancelling}
+        question={words.cancelQuestion}
+        yes={words.cancelYes}
+        no={words.cancelNo}
+        onClose={cancelling.close}
+        onConfirm={() => stopping.mutate('cancel')}
+      >
+        {words.cancelDetail}
+      </Confirm>
+    </Screen>
+  );
+}
+
+export function JobScreen({ job, resume = false }: { job: string; resume?: boolean | undefined }): ReactNode {
+  const { data, error } = useAnswer('job', { job }, { everyMs: LOOK_AGAIN_MS });
+  if (data) return <Job snapshot={data} resumeAtOnce={resume} />;
+  return (
+    <Screen title={say.window.screens.jobs}>
+      {error ? <ProblemCard problem={problemOf(error)} /> : <Skeleton className="fills" />}
+    </Screen>
+  );
+}

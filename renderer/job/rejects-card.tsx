@@ -1,0 +1,68 @@
+import { Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { JobSnapshot } from '../../common/job.ts';
+import { describeProblem, say } from '../../common/messages/index.ts';
+import type { Rejection } from '../../common/problems.ts';
+import { call, noteSnapshot, problemOf, useAction } from '../engine.ts';
+import { Note, ProblemCard, SmallButton } from '../parts/layout.tsx';
+import { proxyFor, show } from '../shell/state.ts';
+
+export function RejectsCard({
+  snapshot,
+  rejects,
+}: {
+  snapshot: JobSnapshot;
+  rejects: readonly Rejection[];
+}): ReactNode {
+  const words = say.window.job;
+  const { id, rejectsFile, retriedBy, totals, target } = snapshot;
+  const retrying = useAction(async () => {
+    const retry = await call('retry', { job: id, proxy: proxyFor(target) });
+    noteSnapshot({ ...snapshot, retriedBy: retry.id });
+    noteSnapshot(retry);
+    show({ name: 'job', job: retry.id });
+  });
+  if (rejects.length === 0) return null;
+
+  const actions = rejectsFile && (
+    <>
+      <SmallButton onClick={() => void call('showInFolder', { file: rejectsFile })}>{words.showRejects}</SmallButton>
+      {retriedBy ? (
+        <SmallButton onClick={() => show({ name: 'job', job: retriedBy })}>{words.retried}</SmallButton>
+      ) : (
+        <SmallButton loading={retrying.isPending} onClick={retrying.mutate}>
+          {words.retry}
+        </SmallButton>
+      )}
+    </>
+  );
+  return (
+    <>
+      <ProblemCard problem={problemOf(retrying.error)} />
+      <div
+        className="card notes"
+        style={{ maxHeight: 'min(146px, 20vh)' }}
+        tabIndex={0}
+        role="region"
+        aria-label={words.rejects}
+      >
+        {actions && (
+          <Note actions={actions}>
+            <strong>{words.rejects}.</strong> {!retriedBy && words.rejectsNote}
+          </Note>
+        )}
+        {rejects.map(({ line, key, column, problem }, at) => (
+          <Note key={at} tag={line === undefined ? undefined : say.jobs.rejectedAt(line)} tone="bad">
+            {(column ?? key) && <strong>{column ?? key}: </strong>}
+            {describeProblem(problem)}
+          </Note>
+        ))}
+        {totals.rejected > rejects.length && (
+          <Note>
+            <Text c="dimmed">{words.moreRejects(totals.rejected - rejects.length)}</Text>
+          </Note>
+        )}
+      </div>
+    </>
+  );
+}

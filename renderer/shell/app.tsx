@@ -1,0 +1,48 @@
+import { type DragEvent, type ReactNode, useState } from 'react';
+import { JobScreen } from '../job/job-screen.tsx';
+import { JobsScreen } from '../jobs/jobs-screen.tsx';
+import { beginUpload } from '../upload/draft.ts';
+import { UploadWizard } from '../upload/upload-wizard.tsx';
+import { Sidebar } from './sidebar.tsx';
+import { useShell } from './state.ts';
+
+function CurrentScreen(): ReactNode {
+  const screen = useShell((state) => state.screen);
+  switch (screen.name) {
+    case 'upload':
+      return <UploadWizard />;
+    case 'jobs':
+      return <JobsScreen />;
+    case 'job':
+      return <JobScreen key={screen.job} job={screen.job} resume={screen.resume} />;
+  }
+}
+
+/** A file can be dropped anywhere in the window. */
+export function App(): ReactNode {
+  const [isDragging, setDragging] = useState(false);
+  const onDragOver = (event: DragEvent): void => {
+    if (!event.dataTransfer.types.includes('Files')) return;
+    event.preventDefault();
+    setDragging(true);
+  };
+  const onDrop = (event: DragEvent): void => {
+    const [file] = event.dataTransfer.files;
+    setDragging(false);
+    if (!file) return;
+    event.preventDefault();
+    beginUpload(window.longshore.pathOf(file));
+  };
+  return (
+    <div
+      className="frame"
+      data-dragging={isDragging || undefined}
+      onDragOver={onDragOver}
+      onDragLeave={() => setDragging(false)}
+      onDrop={onDrop}
+    >
+      <Sidebar />
+      <CurrentScreen />
+    </div>
+  );
+}

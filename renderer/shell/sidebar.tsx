@@ -1,0 +1,60 @@
+import { Modal, UnstyledButton } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { IconListDetails, IconUpload } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { isUnfinished } from '../../common/job.ts';
+import { say } from '../../common/messages/index.ts';
+import { useAnswer } from '../engine.ts';
+import { Tag, TargetTag } from '../parts/tag.tsx';
+import { TargetForm } from '../parts/target-form.tsx';
+import { show, useShell } from './state.ts';
+
+/** Jobs begun on the command line are found by looking now and then. */
+const LOOK_FOR_JOBS_MS = 3000;
+const ICONS = { upload: IconUpload, jobs: IconListDetails };
+
+export function Sidebar(): ReactNode {
+  const { screen, target } = useShell();
+  const unfinished =
+    useAnswer('jobs', {}, { everyMs: LOOK_FOR_JOBS_MS }).data?.filter(({ state }) => isUnfinished(state)).length ?? 0;
+  const [isChoosing, choosing] = useDisclosure();
+  const current = screen.name === 'job' ? 'jobs' : screen.name;
+  return (
+    <nav className="sidebar" aria-label={say.window.navigation}>
+      <div className="brand">Longshore</div>
+      {(Object.keys(ICONS) as (keyof typeof ICONS)[]).map((name) => {
+        const Icon = ICONS[name];
+        return (
+          <UnstyledButton
+            key={name}
+            className="link"
+            aria-current={name === current ? 'page' : undefined}
+            onClick={() => show({ name })}
+          >
+            <Icon size={17} stroke={1.7} aria-hidden />
+            {say.window.screens[name]}
+            {name === 'jobs' && unfinished > 0 && (
+              <span className="push">
+                <Tag tone="good">{unfinished}</Tag>
+              </span>
+            )}
+          </UnstyledButton>
+        );
+      })}
+      <UnstyledButton className="target" onClick={choosing.open}>
+        <TargetTag target={target} />
+        <strong>{target.type === 'sandbox' ? say.window.target.sandboxName : target.project} ▾</strong>
+        {say.jobs.place(target)}
+      </UnstyledButton>
+      <Modal
+        opened={isChoosing}
+        onClose={choosing.close}
+        title={say.window.target.title}
+        size="xl"
+        closeButtonProps={{ 'aria-label': say.window.close }}
+      >
+        <TargetForm value={target} onChange={(changed) => useShell.setState({ target: changed })} />
+      </Modal>
+    </nav>
+  );
+}

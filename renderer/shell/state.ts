@@ -1,0 +1,26 @@
+import { create } from 'zustand';
+import { SANDBOX, type Target, targetSchema } from '../../common/target.ts';
+
+export type Screen =
+  { readonly name: 'upload' | 'jobs' } | { readonly name: 'job'; readonly job: string; readonly resume?: boolean };
+
+interface ShellState {
+  readonly screen: Screen;
+  /** As typed so far, so it may not be valid yet. */
+  readonly target: Target;
+}
+
+export const useShell = create<ShellState>(() => ({ screen: { name: 'upload' }, target: SANDBOX }));
+
+export const show = (screen: Screen): void => useShell.setState({ screen });
+
+export function useValidTarget(): Target | undefined {
+  return targetSchema.safeParse(useShell((state) => state.target)).data;
+}
+
+/** A job's proxy is stored without its password, which the destination that is chosen now may still have. */
+export function proxyFor(stored: Target): string | undefined {
+  const { target } = useShell.getState();
+  if (stored.type === 'sandbox' || target.type === 'sandbox' || !stored.proxy) return undefined;
+  return target.proxy?.includes(new URL(stored.proxy).host) ? target.proxy : undefined;
+}

@@ -1,0 +1,177 @@
+import { Anchor, Button, Skeleton, Text, TextInput } from '@mantine/core';
+import { type ReactNode, useMemo, useState } from 'react';
+import { isWholePath, type Mapping } from '../../../common/mapping.ts';
+import { describeProblem, say } from '../../../common/messages/index.ts';
+import type { PreviewRow, Proposal } from '../../../common/proposal.ts';
+import { call, problemOf, useAction, useAnswer, useProgress } from '../../engine.ts';
+import { EntityDialog } from '../../parts/entity-views.tsx';
+import { ProblemCard, SmallButton } from '../../parts/layout.tsx';
+import { changeDraft } from '../draft.ts';
+import { MappingEdits } from '../mapping-edits.ts';
+import type { Upload } from '../use-upload.ts';
+import { WizardScreen } from '../wizard-screen.tsx';
+import { ColumnGrid } from './column-grid.tsx';
+import { ColumnNotes } from './column-notes.tsx';
+import { gridColumns } from './grid-columns.ts';
+import { KeyEditor, ParentEditor } from './key-editors.tsx';
+
+async function openMapping(): Promise<void> {
+  const file = await call('chooseFile', { purpose: 'mapping' });
+  if (!file) return;
+  const mapping = await call('readMapping', { file });
+  changeDraft({
+    edited: { mapping, from: undefined },
+    kind: mapping.kind,
+    ...(mapping.source && { reading: mapping.source }),
+  });
+}
+
+async function saveMapping(mapping: Mapping): Promise<void> {
+  const file = await call('chooseSavePath', { suggested: `${mapping.kind.replace(/[^\p{L}\p{N}._-]/gu, '_')}.yaml` });
+  if (file) await call('saveMapping', { file, mapping });
+}
+
+function SelectedRow({ row, onInspect }: { row: PreviewRow | undefined; onInspect: () => void }): ReactNode {
+  const words = say.wizard.columns;
+  return (
+    <section className="card" style={{ gridColumn: 'span 4' }} aria-label={words.selected}>
+      <h2 className="caption">{words.selected}</h2>
+      {row?.entity && (
+        <>
+          <Text className="mono" truncate title={row.entity.key}>
+            {row.entity.key} · {say.window.entity.size(row.entity.bytes)}
+          </Text>
+          <Anchor component="button" fw={600} onClick={onInspect}>
+            {words.showEntity}
+          </Anchor>
+        </>
+      )}
+      {row?.rejection && (
+        <Text size="sm" className="bad" lineClamp={2}>
+          {describeProblem(row.rejection.problem)}
+        </Text>
+      )}
+    </section>
+  );
+}
+
+function Editor({ upload, mapping, proposal }: { upload: Upload; mapping: Mapping; proposal: Proposal }): ReactNode {
+  const words = say.wizard.columns;
+  const { setMapping, settled, isSettled } = upload;
+  const preview = useAnswer('preview', settled, { keepLast: true });
+  const [shownGroup, showGroup] = useState<number>();
+  const [selected, select] = useState(0);
+  const [isInspecting, setInspecting] = useState(false);
+
+  const columns = useMemo(() => gridColumns(mapping, proposal.columns), [mapping, proposal]);
+  const edits = new MappingEdits(mapping, proposal);
+  const check = upload.check.data;
+  const editing = { mapping, edits, setMapping, check, columnNames: proposal.columns.map(({ name }) => name) };
+  const rows = check?.groups[shownGroup ?? -1]?.rows ?? preview.data ?? [];
+  const row = rows[Math.min(selected, rows.length - 1)];
+  const problem = problemOf(preview.error ?? upload.check.error);
+  const level = { gridColumn: 'span 3' };
+
+  return (
+    <>
+      <div className="cards">
+        <div className="card" style={level}>
+          <TextInput
+            label={say.window.kind}
+            value={upload.kind}
+            onChange={({ target }) => changeDraft({ kind: target.value })}
+          />
+        </div>
+        <div className="card" style={{ gridColumn: 'span 4' }}>
+          <KeyEditor rule={mapping.key} columns={proposal.columns} onChange={(key) => setMapping(edits.withKey(key))} />
+        </div>
+        <div className="card" style={level}>
+          <ParentEditor
+            parents={mapping.parent ?? []}
+            columns={proposal.columns}
+            disabled={isWholePath(mapping.key)}
+            onChange={(parents) => setMapping(edits.withParents(parents))}
+          />
+        </div>
+        <SelectedRow row={row} onInspect={() => setInspecting(true)} />
+      </div>
+      <ProblemCard problem={problem}>
+        {problem?.code === 'unmappedColumns' && (
+          <>
+            <SmallButton onClick={() => setMapping(edits.withColumns(problem.columns))}>{words.mapThem}</SmallButton>
+            <SmallButton onClick={() => setMapping(edits.skippingTheRest())}>{words.skipThem}</SmallButton>
+          </>
+        )}
+        {problem?.code === 'missingColumns' && (
+          <SmallButton onClick={() => changeDraft({ edited: undefined })}>{words.useProposal}</SmallButton>
+        )}
+      </ProblemCard>
+      <ColumnGrid
+        columns={columns}
+        editing={editing}
+        rows={rows}
+        isCurrent={
+          rows[0]?.properties.length === mapping.properties.length || (isSettled && !preview.isPlaceholderData)
+        }
+        selected={Math.min(selected, rows.length - 1)}
+        onSelect={select}
+        onInspect={() => setInspecting(true)}
+      />
+      <ColumnNotes
+        columns={columns}
+        editing={editing}
+        coordinates={proposal.coordinates}
+        shown={shownGroup}
+        onShow={showGroup}
+      />
+      <EntityDialog entity={isInspecting ? row?.entity : undefined} onClose={() => setInspecting(false)} />
+    </>
+  );
+}
+
+export function useCheckStatus({ isProfiled, check, proposal }: Upload): string | undefined {
+  const words = say.wizard.columns;
+  const fraction = useProgress((progress) => progress[isProfiled ? 'check' : 'propose']) ?? 0;
+  if (check.isError) return undefined;
+  if (check.isSuccess) return words.checked(proposal?.rows ?? 0);
+  return isProfiled ? words.checking(fraction) : words.reading(fraction);
+}
+
+export function ColumnsStep({ upload }: { upload: Upload }): ReactNode {
+  const words = say.wizard.columns;
+  const { mapping, proposal, setMapping } = upload;
+  const opening = useAction(openMapping);
+  const saving = useAction(saveMapping);
+  const problem = problemOf(upload.proposalError ?? opening.error ?? saving.error) ?? upload.detection?.doubt;
+  const tools = mapping && proposal && (
+    <>
+      <Button
+        variant="default"
+        onClick={() => setMapping(new MappingEdits(mapping, proposal).withColumns([proposal.columns[0]!.name]))}
+      >
+        {words.addProperty}
+      </Button>
+      <Button variant="default" onClick={() => opening.mutate()}>
+        {words.openMapping}
+      </Button>
+      <Button variant="default" disabled={!upload.isProfiled} onClick={() => saving.mutate(mapping)}>
+        {words.saveMapping}
+      </Button>
+    </>
+  );
+  return (
+    <WizardScreen
+      upload={upload}
+      status={useCheckStatus(upload)}
+      tools={tools}
+      next={upload.isProfiled && upload.isSettled && upload.settled !== undefined && !upload.check.isError}
+    >
+      <ProblemCard problem={problem} />
+      {mapping && proposal ? (
+        <Editor upload={upload} mapping={mapping} proposal={proposal} />
+      ) : (
+        !problem && <Skeleton className="fills" />
+      )}
+    </WizardScreen>
+  );
+}

@@ -1,0 +1,41 @@
+import { create } from 'zustand';
+import type { Mapping } from '../../common/mapping.ts';
+import type { Pace } from '../../common/pace.ts';
+import type { Reading } from '../../common/reading.ts';
+import type { UploadRequest } from '../../common/upload.ts';
+import { forget } from '../engine.ts';
+import { show } from '../shell/state.ts';
+
+export const STEPS = ['file', 'destination', 'columns', 'review'] as const;
+
+/** What the user has chosen so far. Anything undefined follows what is detected or proposed. */
+export interface Draft extends Pick<UploadRequest, 'ifExists' | 'append' | 'duplicates' | 'compress'> {
+  readonly step: number;
+  readonly file: string | undefined;
+  readonly reading: Reading;
+  readonly kind: string | undefined;
+  /** The user's mapping, and the proposal that it was made from; none if it came from a file. */
+  readonly edited: { readonly mapping: Mapping; readonly from: Mapping | undefined } | undefined;
+  readonly pace: Pace | undefined;
+}
+
+const BLANK: Draft = {
+  step: 0,
+  file: undefined,
+  reading: {},
+  kind: undefined,
+  edited: undefined,
+  pace: undefined,
+  duplicates: 'reject',
+};
+
+export const useDraft = create<Draft>(() => BLANK);
+
+export const changeDraft = (changes: Partial<Draft>): void => useDraft.setState(changes);
+
+export function beginUpload(file?: string): void {
+  // The same file may have been edited since it was last looked at.
+  forget('detect', 'propose', 'preview', 'check', 'kindState');
+  useDraft.setState({ ...BLANK, file }, true);
+  show({ name: 'upload' });
+}

@@ -1,0 +1,130 @@
+import { Button, Loader, Skeleton, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { ENCODINGS } from '../../common/encodings.ts';
+import { say } from '../../common/messages/index.ts';
+import type { Detection, Reading } from '../../common/reading.ts';
+import { problemOf } from '../engine.ts';
+import { ProblemCard, SmallButton } from '../parts/layout.tsx';
+import { changeDraft, useDraft } from './draft.ts';
+import { changeReading, ReadingForm } from './reading-form.tsx';
+import type { Upload } from './use-upload.ts';
+import { chooseDataFile } from './welcome.tsx';
+import { WizardScreen } from './wizard-screen.tsx';
+
+/** The ways to settle a doubt with one click. */
+function answersTo({ doubt, layout }: Detection): [label: string, answer: Reading][] {
+  const words = say.wizard.file;
+  const asShown: [string, Reading] = [
+    words.confirmRows,
+    { headerRow: layout.headerRow, header: layout.headerRow ? undefined : false, dataRow: layout.dataStart.line },
+  ];
+  switch (doubt?.code) {
+    case 'totalsRow':
+      return [
+        [words.skipTotals, { totalsRow: 'skip' }],
+        [words.keepTotals, { totalsRow: 'keep' }],
+      ];
+    case 'delimiterDoubt':
+      return [[words.oneColumn, { delimiter: '\t' }], asShown];
+    case 'severalHeaders':
+      return [[words.dataFrom(doubt.second + 1), { headerRow: doubt.first, dataRow: doubt.second + 1 }], asShown];
+    case 'headerDoubt':
+      return [asShown];
+    default:
+      return [];
+  }
+}
+
+function Readings({ readings }: Pick<Detection, 'readings'>): ReactNode {
+  return (
+    <div className="cards">
+      {readings.map(({ encoding, lines }) => (
+        <Stack key={encoding} className="card" gap={4} component="section" aria-label={ENCODINGS[encoding][0]}>
+          <h2 className="caption">{ENCODINGS[encoding][0]}</h2>
+          {lines.map((line, at) => (
+            <Text key={at} truncate>
+              {line}
+            </Text>
+          ))}
+          <Button variant="default" mt="xs" onClick={() => changeReading({ encoding })}>
+            {say.wizard.file.thisOne}
+          </Button>
+        </Stack>
+      ))}
+    </div>
+  );
+}
+
+function FirstRows({ detection: { firstRows, layout } }: { detection: Detection }): ReactNode {
+  const width = Math.max(...firstRows.map(({ cells }) => cells.length));
+  const roleOf = (line: number): string | undefined => {
+    if (line === layout.headerRow) return 'header';
+    return line < layout.dataStart.line ? 'ignored' : undefined;
+  };
+  return (
+    <div className="card sheet fills" tabIndex={0} role="region" aria-label={say.wizard.file.firstRows}>
+      <table>
+        <tbody>
+          {firstRows.map(({ line, cells }) => (
+            <tr key={line} data-role={roleOf(line)}>
+              <th className="gutter" scope="row">
+                {line}
+              </th>
+              {Array.from({ length: width }, (_, column) => (
+                <td key={column}>{cells[column]?.replaceAll(/\r?\n/g, ' ↵ ')}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+export function FileStep({ upload }: { upload: Upload }): ReactNode {
+  const words = say.wizard.file;
+  const { detection, isDetected, detectionError } = upload;
+  const failure = problemOf(detectionError);
+  const hasChoices = useDraft((draft) => Object.keys(draft.reading).length > 0);
+  const tools = (
+    <>
+      <Button variant="default" onClick={() => void chooseDataFile()}>
+        {words.another}
+      </Button>
+      {detection && !isDetected && !detection.doubt && !failure && (
+        <>
+          <Loader size="xs" ml="sm" />
+          <Text c="dimmed">{words.checkingEncoding}</Text>
+        </>
+      )}
+    </>
+  );
+  return (
+    <WizardScreen upload={upload} tools={tools} next={isDetected}>
+      <ProblemCard problem={failure}>
+        {failure?.code === 'unknownFormat' && (
+          <SmallButton onClick={() => changeReading({ format: 'csv' })}>{words.readAsCsv}</SmallButton>
+        )}
+        {failure?.code === 'brokenHeader' && (
+          <SmallButton onClick={() => changeReading({ quotes: 'none' })}>{words.quotesAsText}</SmallButton>
+        )}
+        {hasChoices && <SmallButton onClick={() => changeDraft({ reading: {} })}>{words.detectAgain}</SmallButton>}
+      </ProblemCard>
+      {!detection && !failure && <Skeleton className="fills" />}
+      {detection && (
+        <>
+          <ProblemCard problem={detection.doubt}>
+            {answersTo(detection).map(([label, answer]) => (
+              <SmallButton key={label} onClick={() => changeReading(answer)}>
+                {label}
+              </SmallButton>
+            ))}
+          </ProblemCard>
+          {detection.readings.length > 0 && <Readings readings={detection.readings} />}
+          <ReadingForm detection={detection} />
+          <FirstRows detection={detection} />
+        </>
+      )}
+    </WizardScreen>
+  );
+}

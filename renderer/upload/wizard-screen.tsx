@@ -1,0 +1,74 @@
+import { Button } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { ENCODINGS } from '../../common/encodings.ts';
+import { bytes, fileName } from '../../common/messages/format.ts';
+import { say } from '../../common/messages/index.ts';
+import { Screen, Steps } from '../parts/layout.tsx';
+import { changeDraft, STEPS, useDraft } from './draft.ts';
+import type { Upload } from './use-upload.ts';
+
+export function WizardSteps(): ReactNode {
+  const current = useDraft((draft) => draft.step);
+  return (
+    <Steps
+      names={STEPS.map((name) => say.wizard.steps[name])}
+      current={current}
+      onPick={(step) => changeDraft({ step })}
+    />
+  );
+}
+
+export function delimiterName(delimiter: string): string {
+  const name = say.wizard.file.delimiters[delimiter[0]!] ?? delimiter;
+  return delimiter.length > 1 ? say.wizard.file.andSpace(name) : name;
+}
+
+interface Props {
+  upload: Upload;
+  /** In place of the file's size, after its encoding and delimiter. */
+  status?: string | undefined;
+  subtitle?: string | undefined;
+  tools?: ReactNode;
+  /** Whether Continue can be pressed, or the buttons that take its place. */
+  next: boolean | ReactNode;
+  children: ReactNode;
+}
+
+export function WizardScreen({
+  upload: { file, detection },
+  status,
+  subtitle,
+  tools,
+  next,
+  children,
+}: Props): ReactNode {
+  const step = useDraft((draft) => draft.step);
+  const facts = detection && [
+    ENCODINGS[detection.layout.encoding][0],
+    delimiterName(detection.layout.delimiter),
+    status ?? bytes(detection.size),
+  ];
+  const footer = (
+    <>
+      {step > 0 && (
+        <Button variant="default" onClick={() => changeDraft({ step: step - 1 })}>
+          {say.window.back}
+        </Button>
+      )}
+      {tools}
+      <span className="push" />
+      {typeof next === 'boolean' ? (
+        <Button disabled={!next} onClick={() => changeDraft({ step: step + 1 })}>
+          {say.window.continue}
+        </Button>
+      ) : (
+        next
+      )}
+    </>
+  );
+  return (
+    <Screen title={fileName(file)} subtitle={subtitle ?? facts?.join(' · ')} aside={<WizardSteps />} footer={footer}>
+      {children}
+    </Screen>
+  );
+}
