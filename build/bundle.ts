@@ -43,6 +43,8 @@ export async function bundle(): Promise<void> {
     build: {
       outDir: path.join(dist, 'renderer'),
       emptyOutDir: true,
+      target: 'chrome140',
+      assetsInlineLimit: 0,
       chunkSizeWarningLimit: 2000,
       reportCompressedSize: false,
     },

@@ -2,10 +2,19 @@ import { z } from 'zod';
 import { DEFAULT_PRICES, pricesSchema } from './pace.ts';
 import { targetSchema } from './target.ts';
 
+export const CONNECTION_COLOURS = ['blue', 'teal', 'green', 'yellow', 'orange', 'red', 'grape', 'gray'] as const;
+
+export const connectionSchema = z.object({
+  name: z.string().trim().min(1).max(60),
+  colour: z.enum(CONNECTION_COLOURS),
+  target: targetSchema,
+});
+
+export type Connection = z.infer<typeof connectionSchema>;
+
 export const settingsSchema = z.object({
   prices: pricesSchema.default(DEFAULT_PRICES),
-  /** The last one of each type, to fill in the form again. */
-  recentTargets: z.array(targetSchema).default([]),
+  connections: z.array(connectionSchema).default([]),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;

@@ -11,9 +11,11 @@ import { targetSchema } from '../common/target.ts';
 import { type Check, type KindState, uploadSchema, workloadSchema } from '../common/upload.ts';
 
 /** Declares a call by the schema of what it takes, and then the type of what it gives. */
-const takes = <Shape extends z.ZodRawShape>(shape: Shape) => ({
-  gives: <Output>() => ({ input: z.object(shape) }) as { input: z.ZodObject<Shape>; output: Output },
-});
+function takes<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): { gives<Output>(): { input: z.ZodObject<Shape>; output: Output } } {
+  return { gives: () => ({ input: z.object(shape), output: undefined as never }) };
+}
 
 const file = z.string();
 const job = z.string();

@@ -18,7 +18,7 @@ export const theme = createTheme({
       '#0e141a',
     ],
   },
-  fontFamily: 'system-ui, sans-serif',
+  fontFamily: '"Inter Variable", system-ui, sans-serif',
   fontSizes: { xs: '12px', sm: '13px', md: '14px', lg: '16px', xl: '20px' },
   defaultRadius: 'md',
   cursorType: 'pointer',

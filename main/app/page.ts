@@ -5,7 +5,12 @@ import { protocol, session } from 'electron';
 
 const SCHEME = 'longshore';
 export const PAGE_URL = `${SCHEME}://app/index.html`;
-const CONTENT_TYPES: Record<string, string> = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
+const CONTENT_TYPES: Record<string, string> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.woff2': 'font/woff2',
+};
 
 /** Must be called before the app is ready. */
 export function registerPageScheme(): void {
@@ -20,12 +25,12 @@ export function servePage(): void {
     const { pathname } = new URL(url);
     const type = CONTENT_TYPES[path.extname(pathname)];
     if (!type || !/^(?:\/[\w-]+)+\.\w+$/.test(pathname)) return new Response(null, { status: 404 });
-    const text = await readFile(path.join(import.meta.dirname, 'renderer', pathname), 'utf8');
+    const bytes = await readFile(path.join(import.meta.dirname, 'renderer', pathname));
     // The component library writes its theme into style elements, which carry this.
     const nonce = randomBytes(16).toString('base64');
-    const policy = `default-src 'none'; script-src 'self'; style-src 'self' 'nonce-${nonce}'; img-src data:; base-uri 'none'; form-action 'none'`;
-    const headers = { 'content-type': `${type}; charset=utf-8`, 'content-security-policy': policy };
-    return new Response(type === 'text/html' ? text.replace('STYLE_NONCE', nonce) : text, { headers });
+    const policy = `default-src 'none'; script-src 'self'; style-src 'self' 'nonce-${nonce}'; font-src 'self'; img-src data:; base-uri 'none'; form-action 'none'`;
+    const headers = { 'content-type': type, 'content-security-policy': policy };
+    return new Response(url === PAGE_URL ? bytes.toString().replace('STYLE_NONCE', nonce) : bytes, { headers });
   });
   session.defaultSession.setPermissionRequestHandler((_, __, answer) => answer(false));
   // It would download dictionaries.

@@ -68,7 +68,15 @@ const numberIn = (text: string | undefined): number | undefined =>
 export function readingFrom(options: Options): Reading {
   const { format, encoding, delimiter, quotes, lineEnd, totalsRow, decimal, dateFormat, zone } = options;
   const fields = {
-    ...{ format: format?.toLowerCase(), encoding, delimiter, quotes, lineEnd, totalsRow, decimal, dateFormat, zone },
+    format: format?.toLowerCase(),
+    encoding,
+    delimiter,
+    quotes,
+    lineEnd,
+    totalsRow,
+    decimal,
+    dateFormat,
+    zone,
     header: options.header === false ? false : undefined,
     headerRow: numberIn(options.headerRow),
     dataRow: numberIn(options.dataRow),

@@ -24,7 +24,10 @@ export function readSettings(): Settings {
 
 export function changeSettings(changes: Partial<Settings>): Settings {
   const changed = { ...readSettings(), ...changes };
-  const settings = { ...changed, recentTargets: changed.recentTargets.map(withoutSecrets) };
+  const settings = {
+    ...changed,
+    connections: changed.connections.map((each) => ({ ...each, target: withoutSecrets(each.target) })),
+  };
   const draft = `${settingsFile()}.${process.pid}`;
   mkdirSync(homeFolder(), { recursive: true, mode: 0o700 });
   writeFileSync(draft, JSON.stringify({ version: VERSION, ...settings }, null, 2), { flush: true });

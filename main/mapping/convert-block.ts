@@ -36,8 +36,7 @@ export function blockConverter(conversion: Conversion): (records: Iterable<Input
   const fields = compiled.properties
     .map(({ name }, at) => ({ name, at, encodedName: Buffer.from(name) }))
     .toSorted((a, b) => byName(a.name, b.name));
-  // The project is understood from the request, so the keys leave it out.
-  const partition = { ...conversion.partition, project: '' };
+  const { partition } = conversion;
   const mayHaveParents = Boolean(conversion.mapping.parent?.length) || isWholePath(conversion.mapping.key);
   // Never small enough to come from Node's shared pool, whose memory cannot be handed to another thread.
   let usualBytes = 2 * Buffer.poolSize;

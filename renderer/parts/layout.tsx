@@ -1,6 +1,6 @@
 import { Button, Group, Modal, Radio, Text, UnstyledButton } from '@mantine/core';
 import { IconAlertTriangle, IconCheck } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import type { CSSProperties, ReactNode } from 'react';
 import { describeProblem, say } from '../../common/messages/index.ts';
 import type { Problem } from '../../common/problems.ts';
 import { Tag, type Tone } from './tag.tsx';
@@ -136,19 +136,22 @@ export function ProblemCard({ problem, children }: { problem: Problem | undefine
   );
 }
 
-export function ChoiceCard({
-  value,
-  title,
-  aside,
-  children,
-}: {
+/** A connection's colour, down the left edge of whatever stands for it. */
+export function colourBar(colour: string | undefined): CSSProperties | undefined {
+  return colour ? { borderLeft: `5px solid var(--mantine-color-${colour}-6)` } : undefined;
+}
+
+interface ChoiceCardProps {
   value: string;
   title: string;
   aside?: string | undefined;
+  colour?: string;
   children: ReactNode;
-}): ReactNode {
+}
+
+export function ChoiceCard({ value, title, aside, colour, children }: ChoiceCardProps): ReactNode {
   return (
-    <Radio.Card className="choice" value={value}>
+    <Radio.Card className="choice" value={value} style={colourBar(colour)}>
       <Text>
         <strong>{title}</strong>
         {aside && ` · ${aside}`}

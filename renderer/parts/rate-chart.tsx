@@ -3,6 +3,7 @@ import { useElementSize } from '@mantine/hooks';
 import { type ReactNode, useEffect, useRef } from 'react';
 import UPlot from 'uplot';
 import { number } from '../../common/messages/format.ts';
+import { theme } from '../theme.ts';
 
 export interface RatePoint {
   readonly x: number;
@@ -45,8 +46,9 @@ const PALETTES = {
     trouble: '#f2b53c33',
   },
 };
+const FONT_FAMILY = theme.fontFamily!;
 const FONT_SIZE = 11;
-const FONT = `${FONT_SIZE}px system-ui, sans-serif`;
+const FONT = `${FONT_SIZE}px ${FONT_FAMILY}`;
 const ROUND_SECONDS = [
   1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200, 86_400, 604_800, 2_592_000, 31_536_000,
 ];
@@ -54,7 +56,7 @@ const ROUND_SECONDS = [
 function drawBands(plot: UPlot, bands: readonly Band[], palette: typeof PALETTES.light): void {
   const { ctx, bbox } = plot;
   ctx.save();
-  ctx.font = `${FONT_SIZE * devicePixelRatio}px system-ui, sans-serif`;
+  ctx.font = `${FONT_SIZE * devicePixelRatio}px ${FONT_FAMILY}`;
   ctx.textAlign = 'center';
   ctx.textBaseline = 'bottom';
   let labelledUntil = 0;

@@ -1,5 +1,4 @@
 import { type Settings, settingsSchema } from '../../common/settings.ts';
-import type { Target } from '../../common/target.ts';
 import { call, queryClient, useAnswer } from '../engine.ts';
 
 const DEFAULTS = settingsSchema.parse({});
@@ -9,14 +8,10 @@ export function useSettings(): Settings {
   return useAnswer('settings', {}).data ?? DEFAULTS;
 }
 
-const current = (): Settings => queryClient.getQueryData<Settings>(QUERY) ?? DEFAULTS;
+export const currentSettings = (): Settings => queryClient.getQueryData<Settings>(QUERY) ?? DEFAULTS;
 
 export function changeSettings(changes: Partial<Settings>): void {
-  const settings = { ...current(), ...changes };
+  const settings = { ...currentSettings(), ...changes };
   queryClient.setQueryData(QUERY, settings);
   void call('changeSettings', { settings });
-}
-
-export function rememberTarget(target: Target): void {
-  changeSettings({ recentTargets: [target, ...current().recentTargets.filter(({ type }) => type !== target.type)] });
 }

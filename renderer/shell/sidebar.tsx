@@ -5,8 +5,9 @@ import type { ReactNode } from 'react';
 import { isUnfinished } from '../../common/job.ts';
 import { say } from '../../common/messages/index.ts';
 import { useAnswer } from '../engine.ts';
+import { colourBar } from '../parts/layout.tsx';
 import { Tag, TargetTag } from '../parts/tag.tsx';
-import { TargetForm } from '../parts/target-form.tsx';
+import { ConnectionPicker } from '../connections/connection-picker.tsx';
 import { show, useShell } from './state.ts';
 
 /** Jobs begun on the command line are found by looking now and then. */
@@ -14,7 +15,7 @@ const LOOK_FOR_JOBS_MS = 3000;
 const ICONS = { upload: IconUpload, jobs: IconListDetails };
 
 export function Sidebar(): ReactNode {
-  const { screen, target } = useShell();
+  const { screen, connection, target } = useShell();
   const unfinished =
     useAnswer('jobs', {}, { everyMs: LOOK_FOR_JOBS_MS }).data?.filter(({ state }) => isUnfinished(state)).length ?? 0;
   const [isChoosing, choosing] = useDisclosure();
@@ -41,9 +42,9 @@ export function Sidebar(): ReactNode {
           </UnstyledButton>
         );
       })}
-      <UnstyledButton className="target" onClick={choosing.open}>
+      <UnstyledButton className="target" style={colourBar(connection?.colour)} onClick={choosing.open}>
         <TargetTag target={target} />
-        <strong>{target.type === 'sandbox' ? say.window.target.sandboxName : target.project} ▾</strong>
+        <strong>{connection?.name ?? say.window.target.sandboxName} ▾</strong>
         {say.jobs.place(target)}
       </UnstyledButton>
       <Modal
@@ -53,7 +54,7 @@ export function Sidebar(): ReactNode {
         size="xl"
         closeButtonProps={{ 'aria-label': say.window.close }}
       >
-        <TargetForm value={target} onChange={(changed) => useShell.setState({ target: changed })} />
+        <ConnectionPicker />
       </Modal>
     </nav>
   );

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Connection } from '../../common/settings.ts';
 import { SANDBOX, type Target, targetSchema } from '../../common/target.ts';
 
 export type Screen =
@@ -6,11 +7,17 @@ export type Screen =
 
 interface ShellState {
   readonly screen: Screen;
-  /** As typed so far, so it may not be valid yet. */
+  /** Undefined for the sandbox. */
+  readonly connection: Connection | undefined;
+  /** The connection's, with the database and namespace as typed so far, so it may not be valid yet. */
   readonly target: Target;
 }
 
-export const useShell = create<ShellState>(() => ({ screen: { name: 'upload' }, target: SANDBOX }));
+export const useShell = create<ShellState>(() => ({
+  screen: { name: 'upload' },
+  connection: undefined,
+  target: SANDBOX,
+}));
 
 export const show = (screen: Screen): void => useShell.setState({ screen });
 

@@ -4,8 +4,8 @@ import type { ReactNode } from 'react';
 import { say } from '../../common/messages/index.ts';
 import { problemOf } from '../engine.ts';
 import { Note, ProblemCard, SmallButton } from '../parts/layout.tsx';
-import { TargetForm } from '../parts/target-form.tsx';
-import { show, useShell } from '../shell/state.ts';
+import { ConnectionPicker } from '../connections/connection-picker.tsx';
+import { show } from '../shell/state.ts';
 import { changeDraft } from './draft.ts';
 import type { Upload } from './use-upload.ts';
 import { WizardScreen } from './wizard-screen.tsx';
@@ -51,12 +51,11 @@ function KindStatus({ upload: { kind, kindState, target } }: { upload: Upload })
 }
 
 export function DestinationStep({ upload }: { upload: Upload }): ReactNode {
-  const typedTarget = useShell((state) => state.target);
   return (
     <WizardScreen upload={upload} next={upload.kindState.isSuccess}>
       <div className="card">
         <h2 className="caption">{say.window.target.title}</h2>
-        <TargetForm value={typedTarget} onChange={(target) => useShell.setState({ target })} />
+        <ConnectionPicker />
       </div>
       <div className="card">
         <TextInput

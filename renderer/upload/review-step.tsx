@@ -7,7 +7,7 @@ import type { UploadRequest } from '../../common/upload.ts';
 import { call, noteSnapshot, problemOf, useAction, useAnswer } from '../engine.ts';
 import { CommandNote, EstimateCards, PaceCard } from '../parts/estimate-views.tsx';
 import { ProblemCard } from '../parts/layout.tsx';
-import { rememberTarget, useSettings } from '../shell/settings.ts';
+import { useSettings } from '../shell/settings.ts';
 import { show } from '../shell/state.ts';
 import { useCheckStatus } from './columns/columns-step.tsx';
 import { beginUpload, changeDraft, useDraft } from './draft.ts';
@@ -78,7 +78,6 @@ export function ReviewStep({ upload }: { upload: Upload }): ReactNode {
       records: check?.workload.read,
     });
     noteSnapshot(snapshot);
-    rememberTarget(request!.target);
     if (!isRehearsal) beginUpload();
     show({ name: 'job', job: snapshot.id });
   });

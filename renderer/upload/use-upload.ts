@@ -7,7 +7,7 @@ import type { Target } from '../../common/target.ts';
 import type { Check, KindState } from '../../common/upload.ts';
 import type { InputOf, OutputOf } from '../../preload/contract.ts';
 import { useAnswer } from '../engine.ts';
-import { useShell, useValidTarget } from '../shell/state.ts';
+import { useValidTarget } from '../shell/state.ts';
 import { changeDraft, STEPS, useDraft } from './draft.ts';
 import { followProposal } from './mapping-edits.ts';
 
@@ -52,14 +52,10 @@ export function useUpload(file: string): Upload {
   const kind = chosenKind ?? detection?.kind ?? '';
 
   const target = useValidTarget();
-  const typedTarget = useShell((state) => state.target);
   const [place, isPlaceSettled] = useSettled(
     target && kind !== '' && step >= STEPS.indexOf('destination') ? { target, kind, file } : undefined,
   );
-  const kindState = useAnswer(
-    'kindState',
-    isPlaceSettled && place?.target.type === typedTarget.type ? place : undefined,
-  );
+  const kindState = useAnswer('kindState', isPlaceSettled ? place : undefined);
 
   const subject = place && isDetected && step >= STEPS.indexOf('columns') ? { ...place, reading } : undefined;
   const first = useAnswer('propose', subject && { ...subject, headOnly: true }, { keepLast: true });

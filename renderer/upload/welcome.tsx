@@ -4,10 +4,10 @@ import type { ReactNode } from 'react';
 import { fractionDone } from '../../common/job.ts';
 import { percent } from '../../common/messages/format.ts';
 import { say } from '../../common/messages/index.ts';
-import { SANDBOX } from '../../common/target.ts';
+import { chooseConnection } from '../connections/connections.ts';
 import { call, useAnswer } from '../engine.ts';
 import { Note, Screen, SmallButton } from '../parts/layout.tsx';
-import { show, useShell } from '../shell/state.ts';
+import { show } from '../shell/state.ts';
 import { beginUpload } from './draft.ts';
 import { WizardSteps } from './wizard-screen.tsx';
 
@@ -19,7 +19,7 @@ export async function chooseDataFile(): Promise<void> {
 }
 
 async function trySample(): Promise<void> {
-  useShell.setState({ target: SANDBOX });
+  chooseConnection(undefined);
   beginUpload(await call('sampleFile', {}));
 }
 

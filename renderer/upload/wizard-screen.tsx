@@ -30,7 +30,7 @@ interface Props {
   subtitle?: string | undefined;
   tools?: ReactNode;
   /** Whether Continue can be pressed, or the buttons that take its place. */
-  next: boolean | ReactNode;
+  next: ReactNode;
   children: ReactNode;
 }
 

@@ -3,7 +3,7 @@ import { decodeKey } from '../../main/datastore/wire/decode.ts';
 import { writeKeyField } from '../../main/datastore/wire/encode.ts';
 import { WireReader } from '../../main/datastore/wire/reader.ts';
 import { WireWriter } from '../../main/datastore/wire/writer.ts';
-import { serveDatastore } from '../support/grpc-server.ts';
+import { grpcError, serveDatastore } from '../support/grpc-server.ts';
 
 const field = (number: number) => (number << 3) | 2;
 /** A mutation's result that holds only a version. */
@@ -38,6 +38,7 @@ const server = await serveDatastore((method, request) => {
     mutations += count;
     return Buffer.alloc(count * RESULT.length, RESULT);
   }
+  if (method === 'RunAggregationQuery') throw grpcError('UNIMPLEMENTED');
   if (method === 'RunQuery') return NO_RESULTS;
   const reply = new WireWriter();
   for (const key of method === 'AllocateIds' ? fieldsOf(request, 1) : []) {

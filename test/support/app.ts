@@ -31,7 +31,7 @@ export async function launchApp(home: string, { executablePath, env, args = [] }
   const page = await app.firstWindow();
   const errors: string[] = [];
   page.on('pageerror', (error) => errors.push(error.message));
-  page.on('console', (message) => void (message.type() === 'error' && errors.push(message.text())));
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
   return { app, page, errors };
 }
 

@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Layout } from '../../../common/reading.ts';
 import { type KeptReject, type Reader, REJECT_COLUMNS } from '../records.ts';
-import { encodeLoosely } from '../text.ts';
+import { decodeLoosely, encodeLoosely } from '../text.ts';
 import { readBlocks } from './blocks.ts';
 import { parseBlock, rawRecord } from './parse.ts';
 
@@ -18,15 +18,22 @@ async function* rejectsFile(layout: Layout, rejects: AsyncIterable<KeptReject>):
 
   // Excel needs the mark to take a file for UTF-8.
   const mark = layout.bom || encoding.startsWith('utf') ? '\ufeff' : '';
-  yield encodeLoosely(mark + cells([...REJECT_COLUMNS, ...layout.columns], false), encoding);
+  const isRetry = REJECT_COLUMNS.every((name, column) => layout.columns[column] === name);
+  yield encodeLoosely(mark + cells([...(isRetry ? [] : REJECT_COLUMNS), ...layout.columns], false), encoding);
   yield lineEnd;
   for await (const { line, column, reason, raw } of rejects) {
-    yield Buffer.concat([
-      encodeLoosely(cells([String(line), column, reason], true) + delimiter, encoding),
-      raw,
-      lineEnd,
-    ]);
+    const earlier = isRetry ? earlierNotes(raw, layout) : undefined;
+    const notes = cells([earlier?.line ?? String(line), column, reason], true) + delimiter;
+    yield Buffer.concat([encodeLoosely(notes, encoding), raw.subarray(earlier?.bytes), lineEnd]);
   }
+}
+
+/** A row that is rejected again keeps its line in the first file, and has its other notes replaced. */
+function earlierNotes(raw: Uint8Array, { delimiter, encoding }: Layout): { line: string; bytes: number } | undefined {
+  const mark = RegExp.escape(delimiter[0]!);
+  const cell = `(?:"(?:[^"]|"")*"|[^${mark}]*)${mark}${delimiter.length > 1 ? ' ?' : ''}`;
+  const notes = new RegExp(`^(?="?(\\d*))(?:${cell}){3}`).exec(decodeLoosely(raw, encoding));
+  return notes ? { line: notes[1]!, bytes: encodeLoosely(notes[0], encoding).length } : undefined;
 }
 
 export const csvReader: Reader = { blocks: readBlocks, parse: parseBlock, raw: rawRecord, rejectsFile };

@@ -73,9 +73,9 @@ export async function checkUpload(
   }
 
   const folder = path.join(homeFolder(), 'dry-runs', hash('sha1', file).slice(0, 8));
-  const rejectsFile = keepRejects
-    ? await saveRejects(folder, file, layout, rejectsOfFile())
-    : void (await rejectsOfFile().next());
+  const rejectsFile = keepRejects ? await saveRejects(folder, file, layout, rejectsOfFile()) : undefined;
+  // Without rejects to keep it yields nothing, so one step runs it to its end.
+  if (!keepRejects) await rejectsOfFile().next();
   if (keepRejects && sums.rejected === 0) await rm(folder, { recursive: true });
 
   const { skipped, rejected, timesCut, ...counts } = sums;

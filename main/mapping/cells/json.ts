@@ -8,8 +8,6 @@ import { doubleOf, integerOf } from './numbers.ts';
 export function readJson(text: string, indexed: boolean): Value | Problem {
   let value: Value;
   try {
-    // The parser would take this one name for an object's prototype, and lose its value.
-    if (/"__proto__"\s*:/.test(text)) return { code: 'reservedName', name: '__proto__' };
     value = fromJson(parse(text), indexed, 0);
   } catch (error) {
     return error instanceof Failure ? error.problem : { code: 'notJson', value: excerpt(text) };

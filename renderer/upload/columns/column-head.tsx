@@ -5,6 +5,7 @@ import { say } from '../../../common/messages/index.ts';
 import type { Check } from '../../../common/upload.ts';
 import { ChoiceSelect } from '../../parts/choice-select.tsx';
 import { Tag } from '../../parts/tag.tsx';
+import { useDraft } from '../draft.ts';
 import { type MappingEdits, retyped } from '../mapping-edits.ts';
 import type { GridColumn } from './grid-columns.ts';
 import { PropertyOptions } from './property-options.tsx';
@@ -34,7 +35,11 @@ export function ColumnHead({ column, editing }: { column: GridColumn; editing: E
   const rule = property === undefined ? undefined : mapping.properties[property];
   const change = (changed: PropertyRule): void => setMapping(edits.withProperty(property!, changed));
   const misfits = check?.groups.reduce((sum, group) => sum + (group.column === title ? group.count : 0), 0) ?? 0;
-  const isUnique = role === 'key' && check && check.skipped + check.rejected === 0;
+  const isUnique =
+    role === 'key' &&
+    check &&
+    useDraft.getState().duplicates === 'reject' &&
+    check.groups.every(({ problem }) => problem.code !== 'duplicateKey');
   const marks = (
     <>
       {(role === 'key' || role === 'parent') && <Tag tone="good">{role === 'key' ? words.inKey : words.inParent}</Tag>}

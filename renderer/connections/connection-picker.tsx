@@ -1,0 +1,70 @@
+import { Button, Group, Radio, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import { IconPlus } from '@tabler/icons-react';
+import { type ReactNode, useState } from 'react';
+import { say } from '../../common/messages/index.ts';
+import type { Connection } from '../../common/settings.ts';
+import { targetSchema } from '../../common/target.ts';
+import { ChoiceCard } from '../parts/layout.tsx';
+import { TargetTag } from '../parts/tag.tsx';
+import { useSettings } from '../shell/settings.ts';
+import { useShell } from '../shell/state.ts';
+import { ConnectionDialog } from './connection-dialog.tsx';
+import { chooseConnection } from './connections.ts';
+
+export function ConnectionPicker(): ReactNode {
+  const words = say.window.target;
+  const { connections } = useSettings();
+  const { connection, target } = useShell();
+  const [dialog, setDialog] = useState<{ editing: Connection | undefined }>();
+  const issues = targetSchema.safeParse(target).error?.issues ?? [];
+  const chosen = connections.findIndex(({ name }) => name === connection?.name);
+
+  return (
+    <Stack gap="sm">
+      <Radio.Group
+        value={String(chosen)}
+        onChange={(place) => chooseConnection(connections[Number(place)])}
+        aria-label={words.title}
+      >
+        <SimpleGrid cols={3} spacing={14} verticalSpacing="xs">
+          <ChoiceCard value="-1" title={say.jobs.targetTypes.sandbox}>
+            {words.sandbox}
+          </ChoiceCard>
+          {connections.map(({ name, colour, target: its }, place) => (
+            <ChoiceCard key={name} value={String(place)} title={name} colour={colour}>
+              <TargetTag target={its} /> {its.type !== 'sandbox' && its.project}
+            </ChoiceCard>
+          ))}
+        </SimpleGrid>
+      </Radio.Group>
+      <Group align="flex-start" gap={14}>
+        {(['database', 'namespace'] as const).map((field) => (
+          <TextInput
+            key={field}
+            w={170}
+            label={words[field]}
+            placeholder={words.byDefault}
+            value={target[field]}
+            error={issues.some(({ path }) => path[0] === field) && words.expected[field]}
+            onChange={(event) => useShell.setState({ target: { ...target, [field]: event.target.value.trim() } })}
+          />
+        ))}
+        <Group className="push" gap="xs" mt={25}>
+          {connection && (
+            <Button variant="default" onClick={() => setDialog({ editing: connection })}>
+              {words.editButton}
+            </Button>
+          )}
+          <Button
+            variant="default"
+            leftSection={<IconPlus size={15} />}
+            onClick={() => setDialog({ editing: undefined })}
+          >
+            {words.addButton}
+          </Button>
+        </Group>
+      </Group>
+      {dialog && <ConnectionDialog editing={dialog.editing} onClose={() => setDialog(undefined)} />}
+    </Stack>
+  );
+}

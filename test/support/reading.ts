@@ -1,0 +1,14 @@
+import type { Reading } from '../../common/reading.ts';
+import { certainLayout, readerFor } from '../../main/formats/index.ts';
+
+/** Every record of a file, with problems reduced to their codes. */
+export async function readAll(file: string, reading: Reading = {}, blockBytes?: number) {
+  const layout = await certainLayout(file, reading);
+  const records: { line: number; record: readonly string[] | string | null }[] = [];
+  for await (const block of readerFor(layout).blocks(file, layout, undefined, blockBytes)) {
+    for (const [at, record] of [...readerFor(layout).parse(block, layout)].entries()) {
+      records.push({ line: block.lines[at]!, record: record && 'code' in record ? record.code : record });
+    }
+  }
+  return { layout, records, rows: records.map(({ record }) => record).filter((record) => record !== null) };
+}
