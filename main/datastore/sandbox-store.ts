@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { describeProblem } from '../../common/messages/index.ts';
 import { sortableKey } from './key-order.ts';
 import { checkEntity, checkKeyPath, LIMITS } from './limits.ts';
+import { SandboxQueries } from './sandbox-queries.ts';
 import { inTransaction, openDatabase } from './sqlite.ts';
 import { type Encoded, type Found, type Page, type Query, type Store, StoreError } from './store.ts';
 import type { Int64, KeyPath, Partition } from './values.ts';
@@ -35,6 +36,7 @@ export class SandboxStore implements Store {
   readonly compressing = false;
   readonly #database: DatabaseSync;
   readonly #collections = new Map<string, number>();
+  readonly #queries: SandboxQueries;
   readonly #get: StatementSync;
   readonly #put: StatementSync;
   readonly #delete: StatementSync;
@@ -42,6 +44,7 @@ export class SandboxStore implements Store {
   constructor(file: string, partition: Partition) {
     this.partition = partition;
     this.#database = openDatabase(file, MIGRATIONS);
+    this.#queries = new SandboxQueries(this.#database);
     this.#get = this.#database.prepare('SELECT entity FROM entities WHERE collection = ? AND key = ?');
     this.#delete = this.#database.prepare('DELETE FROM entities WHERE collection = ? AND key = ?');
     this.#put = this.#database.prepare(
@@ -61,16 +64,24 @@ export class SandboxStore implements Store {
     return this.#find(keys);
   }
 
-  async query({ kind, limit, cursor }: Query): Promise<Page> {
-    const rows = this.#database
-      .prepare('SELECT key, entity FROM entities WHERE collection = ? AND key > ? ORDER BY key LIMIT ?')
-      .all(this.#collection(kind), cursor ?? Buffer.of(0), limit) as { key: Uint8Array; entity: Uint8Array }[];
-    return { entities: rows.map(({ entity }) => entity), cursor: rows.length === limit ? rows.at(-1)?.key : undefined };
+  query(query: Query): Promise<Page> {
+    return this.#queries.page(this.#collection(query.kind), query);
   }
 
-  async count(kind: string, upTo: number | undefined): Promise<number> {
-    const counting = 'SELECT count(*) AS count FROM (SELECT 1 FROM entities WHERE collection = ? LIMIT ?)';
-    return Number(this.#database.prepare(counting).get(this.#collection(kind), upTo ?? -1)!.count);
+  count(query: Pick<Query, 'kind' | 'filter'>, upTo: number | undefined): Promise<number> {
+    return this.#queries.count(this.#collection(query.kind), query, upTo);
+  }
+
+  async list(what: 'kinds' | 'namespaces'): Promise<string[]> {
+    const inUse =
+      'SELECT namespace, kind FROM collections WHERE database = ? AND EXISTS (SELECT 1 FROM entities WHERE collection = id) ORDER BY 1, 2';
+    const rows = this.#database.prepare(inUse).all(this.partition.database) as { namespace: string; kind: string }[];
+    if (what === 'namespaces') return [...new Set(rows.map(({ namespace }) => namespace))];
+    return rows.filter(({ namespace }) => namespace === this.partition.namespace).map(({ kind }) => kind);
+  }
+
+  async scatter(): Promise<KeyPath[]> {
+    return [];
   }
 
   allocateIds(incompleteKeys: readonly Encoded[]): Promise<Int64[]> {

@@ -1,25 +1,11 @@
 import type { ShownEntity, ShownValue } from '../../common/shown.ts';
 import { formatKeyPath } from './key-text.ts';
 import { entitySize } from './limits.ts';
-import type { Entity, Timestamp, Value } from './values.ts';
+import { doubleText, timestampText } from './value-text.ts';
+import type { Entity, Value } from './values.ts';
 import { asBuffer } from './wire/reader.ts';
 
 const MAX_SHOWN_LENGTH = 2000;
-
-function timestampText({ seconds, nanos }: Timestamp): string {
-  const fraction =
-    nanos === 0
-      ? ''
-      : `.${String(nanos)
-          .padStart(9, '0')
-          .replace(/(000)+$/, '')}`;
-  return `${new Date(seconds * 1000).toISOString().slice(0, 19)}${fraction}Z`;
-}
-
-function doubleText(value: number): string {
-  const text = Object.is(value, -0) ? '-0' : String(value);
-  return /^-?\d+$/.test(text) ? `${text}.0` : text;
-}
 
 const nestedText = (value: Value): string => (value.type === 'string' ? JSON.stringify(value.value) : valueText(value));
 

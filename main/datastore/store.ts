@@ -1,4 +1,5 @@
-import type { Int64, Partition } from './values.ts';
+import type { Filter } from './filter/filter.ts';
+import type { Int64, KeyPath, Partition, Timestamp } from './values.ts';
 
 /** Keys and entities cross this interface in their wire encoding, so that bulk work need not decode them. */
 export type Encoded = Uint8Array;
@@ -6,18 +7,38 @@ export type Encoded = Uint8Array;
 /** One entry for each key asked for, in the same order; undefined where nothing is stored. */
 export type Found = (Encoded | undefined)[];
 
+export interface Order {
+  readonly property: string;
+  readonly descending: boolean;
+}
+
+/** Each end is open where it is absent. */
+export interface KeyRange {
+  readonly after?: KeyPath | undefined;
+  readonly upTo?: KeyPath | undefined;
+}
+
 export interface Query {
   readonly kind: string;
+  readonly filter?: Filter | undefined;
+  readonly order?: Order | undefined;
+  /** Only for a query that is in key order. */
+  readonly range?: KeyRange | undefined;
   readonly limit: number;
-  readonly keysOnly?: boolean;
-  readonly cursor?: Uint8Array;
+  /** A store may send whole entities all the same. */
+  readonly keysOnly?: boolean | undefined;
+  readonly cursor?: Uint8Array | undefined;
+  /** Reads the store as it was then. */
+  readonly readTime?: Timestamp | undefined;
 }
 
 export interface Page {
-  /** In key order. A page can be short, or even empty, and still not be the last. */
+  /** A page can be short, or even empty, and still not be the last. */
   readonly entities: Encoded[];
   /** Absent on the last page. */
   readonly cursor: Uint8Array | undefined;
+  /** The moment that was read, where the store can read it again. */
+  readonly readTime: Timestamp | undefined;
 }
 
 /** A place that holds entities. Each `deadline` is in epoch milliseconds. Failures are `StoreError`s. */
@@ -33,7 +54,11 @@ export interface Store {
   lookup(keys: readonly Encoded[], deadline: number): Promise<Found>;
   query(query: Query, deadline: number): Promise<Page>;
   /** Undefined where the store cannot aggregate. */
-  count(kind: string, upTo: number | undefined, deadline: number): Promise<number | undefined>;
+  count(query: Pick<Query, 'kind' | 'filter'>, upTo: number | undefined, deadline: number): Promise<number | undefined>;
+  /** Undefined where the store cannot list them. */
+  list(what: 'kinds' | 'namespaces', deadline: number): Promise<string[] | undefined>;
+  /** Up to `limit` keys from all over a kind, in no order. A store may give none. */
+  scatter(kind: string, limit: number, deadline: number): Promise<KeyPath[]>;
   allocateIds(incompleteKeys: readonly Encoded[], deadline: number): Promise<Int64[]>;
   reserveIds(keys: readonly Encoded[], deadline: number): Promise<void>;
   /** A read that matches nothing and carries about `bytes` of incompressible data, for timing the line. */

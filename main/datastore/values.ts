@@ -7,6 +7,10 @@ export interface Partition {
   readonly namespace: string;
 }
 
+export function samePartition(a: Partition, b: Partition): boolean {
+  return a.project === b.project && a.database === b.database && a.namespace === b.namespace;
+}
+
 /** `id` is a name if it is a string, and is absent until Datastore has allocated it. */
 export interface PathElement {
   readonly kind: string;

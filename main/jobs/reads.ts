@@ -1,10 +1,11 @@
 import type { Target } from '../../common/target.ts';
+import { sortableKey } from '../datastore/key-order.ts';
 import { LIMITS } from '../datastore/limits.ts';
 import { openStore } from '../datastore/open-store.ts';
-import { pagesOf } from '../datastore/queries.ts';
+import { ordersOf, pagesOf } from '../datastore/queries.ts';
 import type { Encoded, Query, Store } from '../datastore/store.ts';
 import type { Entity } from '../datastore/values.ts';
-import { decodeEntity } from '../datastore/wire/decode.ts';
+import { decodeEntity, pathOf } from '../datastore/wire/decode.ts';
 import type { Courier } from '../pacing/courier.ts';
 import { quickCourier } from '../pacing/quick-calls.ts';
 import { homeFolder } from './home.ts';
@@ -29,22 +30,38 @@ export function readPages({ store, courier }: Link, query: Query, pageSize: numb
   return pagesOf((page) => courier.call([], (deadline) => store.query(page, deadline)), query, pageSize);
 }
 
-export async function firstEntities(link: Link, kind: string, limit: number): Promise<Entity[]> {
-  return (await Array.fromAsync(readPages(link, { kind, limit }, limit))).flat().map(decodeEntity);
+export type Selector = Pick<Query, 'kind' | 'filter'>;
+
+export async function firstEntities(link: Link, selector: Selector, limit: number): Promise<Entity[]> {
+  return (await Array.fromAsync(readPages(link, { ...selector, limit }, limit))).flat().map(decodeEntity);
 }
 
-export async function isEmpty(link: Link, kind: string): Promise<boolean> {
-  return (await Array.fromAsync(readPages(link, { kind, limit: 1, keysOnly: true }, 1))).flat().length === 0;
+export async function areEmpty(link: Link, kinds: readonly string[]): Promise<boolean> {
+  const firstKeys = await Promise.all(
+    kinds.map((kind) => Array.fromAsync(readPages(link, { kind, limit: 1, keysOnly: true }, 1))),
+  );
+  return firstKeys.flat(2).length === 0;
 }
 
-/** Where the store cannot aggregate, the keys are counted. */
-export async function countEntities(link: Link, kind: string, upTo?: number): Promise<number> {
-  const counted = await link.courier.call([], (deadline) => link.store.count(kind, upTo, deadline + 120_000));
-  if (counted !== undefined) return counted;
+const COUNTING_MS = 120_000;
+
+async function countKeys(link: Link, selector: Selector, upTo = Infinity): Promise<number> {
+  // An inequality on an array can bring one entity up on several pages.
+  const seen = ordersOf(selector).length > 0 ? new Set<string>() : undefined;
   let count = 0;
-  for await (const keys of readPages(link, { kind, limit: upTo ?? Infinity, keysOnly: true }, 1000))
-    count += keys.length;
+  for await (const page of readPages(link, { ...selector, limit: Infinity, keysOnly: true }, 1000)) {
+    if (seen) for (const entity of page) seen.add(sortableKey(pathOf(entity)));
+    count = seen?.size ?? count + page.length;
+    if (count >= upTo) return upTo;
+  }
   return count;
+}
+
+/** The keys are counted where the store cannot aggregate, or would count an entity once for each match in an array. */
+export async function countEntities(link: Link, selector: Selector, upTo?: number): Promise<number> {
+  if (ordersOf(selector).length > 0) return countKeys(link, selector, upTo);
+  const counted = await link.courier.call([], (deadline) => link.store.count(selector, upTo, deadline + COUNTING_MS));
+  return counted ?? countKeys(link, selector, upTo);
 }
 
 /** Makes one call for each few hundred keys, side by side, and joins the answers in order. */
@@ -60,13 +77,15 @@ export async function callInChunks<Answer>(
   return answers.flatMap((answer) => answer ?? []);
 }
 
-const ROUGH_COUNT = { byAggregation: 1_000_000, byKeys: 1000 };
+const KEYS_WORTH_COUNTING = 1000;
 
-/** A count that is quick and cheap, by giving up on a large kind. */
-export async function roughCount(link: Link, kind: string): Promise<{ count: number; isAtLeast: boolean }> {
-  const counted = await link.courier.call([], (deadline) =>
-    link.store.count(kind, ROUGH_COUNT.byAggregation, deadline),
-  );
-  const count = counted ?? (await countEntities(link, kind, ROUGH_COUNT.byKeys));
-  return { count, isAtLeast: count === (counted === undefined ? ROUGH_COUNT.byKeys : ROUGH_COUNT.byAggregation) };
+/** A count that is quick, by giving up at `upTo`, or much sooner where the store cannot aggregate. */
+export async function roughCount(
+  link: Link,
+  selector: Selector,
+  upTo?: number,
+): Promise<{ count: number; isAtLeast: boolean }> {
+  const counted = await link.courier.call([], (deadline) => link.store.count(selector, upTo, deadline + COUNTING_MS));
+  const count = counted ?? (await countKeys(link, selector, KEYS_WORTH_COUNTING));
+  return { count, isAtLeast: count === (counted === undefined ? KEYS_WORTH_COUNTING : upTo) };
 }

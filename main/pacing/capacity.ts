@@ -21,7 +21,8 @@ export class Capacity {
   calls = 0;
   #bytesInFlight = 0;
   #bytesPerSecond = FIRST_BYTES_A_SECOND;
-  #quickestMs = Infinity;
+  /** How long a call takes with hardly any others in flight. */
+  #aloneMs = 0;
   #patience = 1;
   #lastCutAt = -Infinity;
   #hasBeenCut = false;
@@ -50,14 +51,15 @@ export class Capacity {
 
   #learn(startedAt: number, ahead: number): void {
     const latencyMs = Math.max(1, performance.now() - startedAt);
-    this.#quickestMs = Math.min(this.#quickestMs, latencyMs);
+    if (this.#aloneMs === 0 || this.concurrency === CONCURRENCY.least)
+      this.#aloneMs = Math.min(latencyMs, SLOW_COMMIT_MS);
     this.#patience = Math.max(1, this.#patience * 0.9);
     // A small request says how far away the server is, not how fast the line is.
     const speed = (1000 * ahead) / latencyMs;
     if (speed > this.#bytesPerSecond || latencyMs > QUEUEING_MS)
       this.#bytesPerSecond += (speed - this.#bytesPerSecond) / 4;
 
-    if (latencyMs > Math.max(QUEUEING_MS, 2 * this.#quickestMs)) {
+    if (latencyMs > Math.max(QUEUEING_MS, 2 * this.#aloneMs)) {
       this.#cut(startedAt, 0.75, false, latencyMs > SLOW_COMMIT_MS);
       return;
     }

@@ -1,9 +1,12 @@
-// A Datastore endpoint that stores nothing and counts what it is sent. It runs as a child process.
+// A Datastore endpoint that stores nothing and counts what it is sent. It runs as a child process, on bare
+// HTTP/2: grpc-js's server cannot widen its flow-control window, which would cap every client at 64 KB a round trip.
+import http2 from 'node:http2';
+import type { AddressInfo } from 'node:net';
+import { gunzipSync } from 'node:zlib';
 import { decodeKey } from '../../main/datastore/wire/decode.ts';
 import { writeKeyField } from '../../main/datastore/wire/encode.ts';
 import { WireReader } from '../../main/datastore/wire/reader.ts';
 import { WireWriter } from '../../main/datastore/wire/writer.ts';
-import { grpcError, serveDatastore } from '../support/grpc-server.ts';
 
 const field = (number: number) => (number << 3) | 2;
 /** A mutation's result that holds only a version. */
@@ -32,13 +35,14 @@ function countFields(message: Buffer, number: number) {
 
 let mutations = 0;
 
-const server = await serveDatastore((method, request) => {
+/** Undefined for a method that is not implemented. */
+function answer(method: string, request: Buffer): Uint8Array | undefined {
   if (method === 'Commit') {
     const count = countFields(request, 6);
     mutations += count;
     return Buffer.alloc(count * RESULT.length, RESULT);
   }
-  if (method === 'RunAggregationQuery') throw grpcError('UNIMPLEMENTED');
+  if (method === 'RunAggregationQuery') return undefined;
   if (method === 'RunQuery') return NO_RESULTS;
   const reply = new WireWriter();
   for (const key of method === 'AllocateIds' ? fieldsOf(request, 1) : []) {
@@ -47,9 +51,33 @@ const server = await serveDatastore((method, request) => {
     writeKeyField(reply, field(1), { partition, path: path.with(-1, { kind: path.at(-1)!.kind, id }) });
   }
   return reply.finish();
-});
+}
 
-process.send!(server.address);
+const WINDOW = 16 * 1024 * 1024;
+const UNIMPLEMENTED = 12;
+const server = http2.createServer({ settings: { initialWindowSize: WINDOW }, maxSessionMemory: 1000 });
+server.on('session', (session) => session.setLocalWindowSize(WINDOW));
+server.on('stream', (stream, headers) => {
+  const chunks: Buffer[] = [];
+  stream.on('error', () => undefined).on('data', (chunk: Buffer) => chunks.push(chunk));
+  stream.on('end', () => {
+    if (stream.destroyed) return;
+    const frame = Buffer.concat(chunks);
+    const reply = answer(
+      headers[':path']!.split('/')[2]!,
+      frame[0] ? gunzipSync(frame.subarray(5)) : frame.subarray(5),
+    );
+    const prefix = Buffer.alloc(5);
+    prefix.writeUInt32BE(reply?.length ?? 0, 1);
+    stream.respond(
+      { 'content-type': 'application/grpc', 'grpc-accept-encoding': 'identity,gzip' },
+      { waitForTrailers: true },
+    );
+    stream.on('wantTrailers', () => stream.sendTrailers({ 'grpc-status': reply ? 0 : UNIMPLEMENTED }));
+    stream.end(reply && Buffer.concat([prefix, reply]));
+  });
+});
+server.listen(0, '127.0.0.1', () => process.send!(`127.0.0.1:${(server.address() as AddressInfo).port}`));
 process.on('message', () => {
   process.send!(mutations);
   mutations = 0;

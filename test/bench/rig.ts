@@ -35,6 +35,7 @@ async function timed(args: string[]): Promise<Timing> {
   const child = spawn(process.execPath, ['--import', path.join(here, 'peak-memory.js'), ...args], {
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
     env: { ...process.env, LONGSHORE_HOME: benchHome },
+    timeout: 400_000,
   });
   const [output, errors, peak, [status]] = await Promise.all([
     text(child.stdout!),

@@ -68,9 +68,9 @@ describeOn(ALL_STORES, 'a store', (name) => {
     );
     const pages = await Array.fromAsync(readPages(linkTo(store), { kind: 'Item', limit: Infinity }, 2));
     expect(pages.flat().map((entity) => decodeEntity(entity).key!.path[0]!.id)).toEqual([9, 10, 'a', 'b']);
-    expect(await countEntities(linkTo(store), 'Item')).toBe(4);
-    expect(await countEntities(linkTo(store), 'Item', 3)).toBe(3);
-    expect(await countEntities(linkTo(store), 'Nothing')).toBe(0);
+    expect(await countEntities(linkTo(store), { kind: 'Item' })).toBe(4);
+    expect(await countEntities(linkTo(store), { kind: 'Item' }, 3)).toBe(3);
+    expect(await countEntities(linkTo(store), { kind: 'Nothing' })).toBe(0);
   });
 
   test('keeps namespaces and databases apart', async () => {
@@ -85,7 +85,7 @@ describeOn(ALL_STORES, 'a store', (name) => {
       expect(await other.lookup([encodedKey(other, 'Item(1)')], soon())).toEqual([undefined]);
       // The Datastore emulator's queries see every database of a project.
       if (name !== 'datastore' || 'namespace' in elsewhere)
-        expect(await firstEntities(linkTo(other), 'Item', 5)).toEqual([]);
+        expect(await firstEntities(linkTo(other), { kind: 'Item' }, 5)).toEqual([]);
     }
   });
 

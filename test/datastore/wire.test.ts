@@ -50,7 +50,9 @@ test("Google's protos read what the codec writes", async () => {
 
 test("the codec reads what Google's protos write", async () => {
   await fc.assert(
-    fc.property(entity, (given) => expect(decodeEntity(encodedByGoogle(given))).toEqual(given)),
+    fc.property(entity, (given) => {
+      expect(decodeEntity(encodedByGoogle(given))).toEqual(given);
+    }),
     { numRuns: 500 },
   );
 });
@@ -94,7 +96,9 @@ test('a receipt matches the same content however it is encoded, and no other', a
 
 test('a key path survives being spelled', async () => {
   await fc.assert(
-    fc.property(keyPath, (path) => expect(parseKeyPath(formatKeyPath(path))).toEqual(path)),
+    fc.property(keyPath, (path) => {
+      expect(parseKeyPath(formatKeyPath(path))).toEqual(path);
+    }),
     { numRuns: 500 },
   );
 });

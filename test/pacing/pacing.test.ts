@@ -165,6 +165,11 @@ describe('the fast pace', () => {
     expect(await sending(200_000, { mode: 'fast' }, { serve: () => 300 }).finish()).toBeLessThan(6);
   });
 
+  test('does not take a server that is always slow for a queue', async () => {
+    const serve = ({ at }: Commit) => (at === NOON_PACIFIC ? 30 : 3000);
+    expect(await sending(500_000, { mode: 'fast' }, { serve }).finish()).toBeLessThan(180);
+  });
+
   test.each([8000, 60_000])('fills a line of %i bytes a second, without deadlines running out', async (speed) => {
     let freeAt = 0;
     const serve = ({ at, bytes }: Commit) => (freeAt = Math.max(freeAt, at) + (1000 * bytes) / speed) - at + 300;

@@ -31,7 +31,6 @@ export async function serveDatastore(
 ) {
   const server = new grpc.Server({
     'grpc.max_receive_message_length': -1,
-    'grpc-node.flow_control_window': 16 * 1024 * 1024,
     'grpc.enable_channelz': 0,
   });
   for (const method of METHODS) {

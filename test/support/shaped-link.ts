@@ -17,7 +17,7 @@ export async function shapedLink(address: string, { bytesPerSecond = Infinity, r
     const packets: { at: number; bytes: Buffer }[] = [];
     const deliver = () => {
       while (packets[0] && packets[0].at <= performance.now()) to.write(packets.shift()!.bytes);
-      if (packets[0]) setTimeout(deliver, packets[0].at - performance.now());
+      if (packets[0]) setTimeout(deliver, Math.max(1, packets[0].at - performance.now()));
     };
     from.on('data', (chunk: Buffer) => {
       const wasIdle = packets.length === 0;

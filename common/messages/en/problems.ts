@@ -13,6 +13,23 @@ type Detail = { detail: string };
 type Job = { job: string };
 type Kind = { kind: string };
 
+const EXPECTED = {
+  token: 'a name, a value or an operator',
+  closingQuote: 'this quote to be closed',
+  property: 'a property name. Put it in `backquotes` if it has spaces or punctuation',
+  operator: 'one of = != < <= > >= IN, NOT IN, IS NULL or, after __key__, HAS ANCESTOR',
+  value: `a value: 'text' in quotes, a 64-bit integer, a double, TRUE, FALSE, NULL, KEY(…) or DATETIME(…)`,
+  key: `a key, such as KEY(Shelf, 's1', Area, 42)`,
+  kind: 'a kind',
+  identifier: 'a numeric ID, or a name in quotes',
+  time: `a time such as DATETIME('2024-05-06T07:08:09Z')`,
+  string: 'text in quotes',
+  andOr: 'AND, OR or the end',
+  '(': 'an opening bracket',
+  ')': 'a closing bracket',
+  ',': 'a comma',
+};
+
 /** Every problem, and so the definition of the `Problem` type: what happened, where, and what to do. */
 export const problems = {
   // Files
@@ -71,6 +88,8 @@ export const problems = {
   skippedTime: ({ value, zone }: Text & { zone: string }) =>
     `"${value}" never happened in ${zone}: the clocks went forward over it.`,
   notJson: ({ value }: Text) => `"${value}" is not valid JSON, or has the same name twice in one object.`,
+  notTypedJson: ({ field }: { field: string }) =>
+    `It is not Datastore's JSON: "${field}" is missing, unknown or has a wrong value.`,
   geoOutOfRange: ({ latitude, longitude }: { latitude: number; longitude: number }) =>
     `Latitude ${latitude} and longitude ${longitude} are not a place on Earth. Are they the other way round?`,
   missingCoordinate: (_: None) => 'One of the two coordinates is empty.',
@@ -107,6 +126,16 @@ export const problems = {
     `In ${count(cells, 'row')} it is longer than the ${number(limit)} bytes that Datastore can index, so it is stored unindexed.`,
   timesCut: ({ count: cut }: { count: number }) =>
     `Datastore keeps microseconds, so the nanoseconds of ${count(cut, 'timestamp')} are dropped.`,
+
+  // Filters
+  badFilter: ({ at, expected }: { filter: string; at: number; expected: keyof typeof EXPECTED }) =>
+    `At character ${number(at + 1)} of the filter, expected ${EXPECTED[expected]}.`,
+  filterTooWide: ({ limit }: Limit) =>
+    `Datastore takes at most ${number(limit)} alternatives in a filter, counting each OR and each value of an IN.`,
+  filterNegations: ({ limit }: Limit) =>
+    `Datastore takes only one != or NOT IN in a filter. NOT IN takes up to ${number(limit)} values, and cannot go with OR or IN.`,
+  missingIndex: ({ index }: { index: string }) =>
+    `This query needs a composite index. Add it to index.yaml, run "gcloud datastore indexes create index.yaml", and try again once it is built.\n\nindexes:\n${index}`,
 
   // Mappings
   badMapping: ({ file, line, detail }: File & Line & Detail) => `${file}, line ${line}: ${detail}`,

@@ -22,7 +22,14 @@ export interface Responses {
   ReserveIds: object;
   Rollback: object;
   RunAggregationQuery: { batch: { aggregationResults: { aggregateProperties: Record<string, Uint8Array> }[] } };
-  RunQuery: { batch: { entityResults: EntityResult[]; endCursor: Uint8Array; moreResults: number } };
+  RunQuery: {
+    batch: {
+      entityResults: EntityResult[];
+      endCursor: Uint8Array;
+      moreResults: number;
+      readTime: { seconds: unknown; nanos: number } | null;
+    };
+  };
 }
 
 export type Method = keyof Responses | 'Commit';

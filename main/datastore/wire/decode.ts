@@ -1,4 +1,12 @@
-import { type Entity, type Key, makeValue, type Partition, type PathElement, type Value } from '../values.ts';
+import {
+  type Entity,
+  type Key,
+  type KeyPath,
+  makeValue,
+  type Partition,
+  type PathElement,
+  type Value,
+} from '../values.ts';
 import { WireReader } from './reader.ts';
 import { ARRAY, ELEMENT, ENTITY, GEO, KEY, PARTITION, PROPERTY, TIMESTAMP, VALUE } from './tags.ts';
 
@@ -15,6 +23,8 @@ export function keyBytesOf(entity: Uint8Array): Buffer {
   for (let tag = reader.uint(); tag !== ENTITY.key; tag = reader.uint()) reader.skip(tag);
   return reader.blob();
 }
+
+export const pathOf = (entity: Uint8Array): KeyPath => decodeKey(keyBytesOf(entity)).path;
 
 function readPartition(reader: WireReader, end: number): Partition {
   const partition = { ...NO_PARTITION };
