@@ -34,3 +34,30 @@ export function encodingNamed(name: string): Encoding | undefined {
     [encoding, ...ENCODINGS[encoding]].some((each) => bare(each) === bare(name)),
   );
 }
+
+/** Narrower than what reads them, and so different only when a file is written. */
+const WRITE_ONLY = { gbk: 'gb18030', 'iso-8859-1': 'windows-1252', ascii: 'utf-8' } as const;
+
+export type OutputEncoding = Encoding | keyof typeof WRITE_ONLY;
+
+export const OUTPUT_ENCODING_NAMES = [...ENCODING_NAMES, ...Object.keys(WRITE_ONLY)] as OutputEncoding[];
+
+export function outputEncodingNamed(name: string): OutputEncoding | undefined {
+  const narrow = {
+    gbk: 'gbk',
+    gb2312: 'gbk',
+    cp936: 'gbk',
+    latin1: 'iso-8859-1',
+    iso88591: 'iso-8859-1',
+    ascii: 'ascii',
+  } as const;
+  return new Map<string, OutputEncoding>(Object.entries(narrow)).get(bare(name)) ?? encodingNamed(name);
+}
+
+export function readableAs(encoding: OutputEncoding): Encoding {
+  return encoding in WRITE_ONLY ? WRITE_ONLY[encoding as keyof typeof WRITE_ONLY] : (encoding as Encoding);
+}
+
+export function outputEncodingLabel(encoding: OutputEncoding): string {
+  return encoding in WRITE_ONLY || encoding === 'gb18030' ? encoding.toUpperCase() : ENCODINGS[encoding as Encoding][0];
+}

@@ -2,7 +2,7 @@ import type { Pace } from './pace.ts';
 import type { Problem, Rejection } from './problems.ts';
 import type { Target } from './target.ts';
 
-export type JobType = 'upload';
+export type JobType = 'upload' | 'download' | 'delete' | 'copy' | 'undo' | 'verify';
 
 export type JobState = 'queued' | 'running' | 'pausing' | 'paused' | 'done' | 'cancelled' | 'failed';
 
@@ -44,7 +44,11 @@ export interface JobSnapshot {
   readonly type: JobType;
   readonly kind: string;
   readonly file: string | undefined;
+  readonly where: string | undefined;
+  readonly toKind: string | undefined;
   readonly target: Target;
+  /** Where a copy reads. */
+  readonly source: Target | undefined;
   readonly pace: Pace;
   readonly state: JobState;
   /** Why the job paused or failed, unless the user asked it to. */
@@ -61,6 +65,14 @@ export interface JobSnapshot {
   readonly rejectsFile: string | undefined;
   readonly retryOf: string | undefined;
   readonly retriedBy: string | undefined;
+  /** The job that this one undoes or verifies. */
+  readonly of: string | undefined;
+  readonly undoneBy: string | undefined;
+  readonly undo: 'kept' | 'off' | 'expired';
+  /** What the journal and the undo data take. */
+  readonly diskBytes: number;
+  /** Entities deleted because the file lacks them, and what a verify found. */
+  readonly tallies: { readonly deleted: number; readonly missing: number; readonly different: number };
 }
 
 export function fractionDone({ state, totals, expected }: JobSnapshot): number {

@@ -35,6 +35,7 @@ const fromPath = z.strictObject({
   from: name,
   type: z.literal('path'),
   fromKind: name.optional().describe("The kind in the file, where it is not the mapping's"),
+  keepKinds: z.boolean().optional().describe('Each row keeps the kind in its key'),
 });
 
 const keySchema = z.union([z.literal('auto'), fromColumn, fromTemplate, fromHash, fromPath]);
@@ -49,6 +50,7 @@ export const propertyRuleSchema = z.strictObject({
   type: z.enum(PROPERTY_TYPES),
   indexed: z.boolean().optional(),
   empty: z.enum(['null', 'omit', 'keep']).nullish().describe('What an empty cell becomes'),
+  typed: z.boolean().optional().describe("A cell may hold a value in Datastore's own JSON, which is stored as it says"),
   split: name.optional().describe('Makes a list, cut at this separator'),
   decimal: decimalSchema.optional().describe('For numbers: the decimal mark'),
   format: name.optional().describe('For timestamps: day-first, month-first, unix-seconds, unix-millis or a pattern'),
@@ -67,7 +69,7 @@ export const mappingFields = {
   parent: z.array(parentSchema).optional(),
   key: keySchema.default('auto'),
   skip: z.array(name).optional().describe('Columns that are left out'),
-  others: z.literal('skip').optional().describe('Leaves out every column that is not named'),
+  others: z.enum(['skip', 'infer']).optional().describe('What becomes of columns that are not named'),
 };
 
 /** In memory properties are a list, since an object would reorder names that are numbers. */
@@ -108,4 +110,12 @@ export function columnsOfProperty({ name: own, from, latitude, longitude }: Prop
 
 export function columnsUsed({ key, parent = [], properties }: Mapping): string[] {
   return [...[key, ...parent].flatMap(columnsOfKey), ...properties.flatMap(columnsOfProperty)];
+}
+
+/** Under `others: infer`, the columns that a mapping does not name take their rules from the proposal. */
+export function withInferred(mapping: Mapping, proposed: Mapping): Mapping {
+  if (mapping.others !== 'infer') return mapping;
+  const known = new Set([...columnsUsed(mapping), ...(mapping.skip ?? [])].map((column) => column.toLowerCase()));
+  const added = proposed.properties.filter((rule) => !known.has(rule.from!.toLowerCase()));
+  return { ...mapping, properties: [...mapping.properties, ...added] };
 }

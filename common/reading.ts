@@ -19,12 +19,16 @@ export const zoneSchema = z.string().refine(isTimeZone, 'Expected a time zone su
 export const decimalSchema = z.enum(['point', 'comma']);
 export type DecimalMark = z.infer<typeof decimalSchema>;
 
+const encodingSchema = z.preprocess(
+  (name) => (typeof name === 'string' && encodingNamed(name)) || name,
+  z.enum(ENCODING_NAMES),
+);
+
 /** How to read a file. Only what the user fixed is given; the rest is detected. */
 export const readingSchema = z.strictObject({
-  format: z.enum(['csv', 'tsv']).optional(),
-  encoding: z
-    .preprocess((name) => (typeof name === 'string' && encodingNamed(name)) || name, z.enum(ENCODING_NAMES))
-    .optional(),
+  format: z.enum(['csv', 'tsv', 'entities']).optional(),
+  encoding: encodingSchema.optional(),
+  expectEncoding: encodingSchema.optional().describe('The encoding, unless the file turns out to be Unicode'),
   delimiter: z
     .preprocess(
       delimiterNamed,
@@ -37,6 +41,7 @@ export const readingSchema = z.strictObject({
   headerRow: z.int().positive().optional(),
   dataRow: z.int().positive().optional(),
   totalsRow: z.enum(['skip', 'keep']).optional(),
+  formulas: z.enum(['guarded', 'plain']).optional().describe('Whether an apostrophe before = + - or @ is only a guard'),
   columns: z.array(z.string()).min(1).optional(),
   decimal: decimalSchema.optional(),
   dateFormat: z.string().min(1).optional(),
@@ -68,6 +73,9 @@ export interface Layout extends Dialect {
   readonly dataStart: { readonly offset: number; readonly line: number };
   /** The byte offset of a totals row that is to be skipped. */
   readonly totalsAt: number | undefined;
+  readonly guardsFormulas: boolean;
+  /** In a file of whole entities, their kinds. */
+  readonly kinds?: readonly string[];
 }
 
 export interface EncodingReading {

@@ -15,6 +15,9 @@ export const uploadSchema = z.object({
   /** For allocated IDs. */
   append: z.boolean().optional(),
   duplicates: z.enum(['reject', 'last']).default('reject'),
+  /** Deletes the entities that the file does not have. `confirmed` allows more than a fifth of the kind. */
+  deleteMissing: z.enum(['careful', 'confirmed']).optional(),
+  noUndo: z.boolean().optional(),
   pace: paceSchema,
   compress: z.boolean().optional(),
 });
@@ -66,4 +69,16 @@ export interface Check {
   readonly notes: readonly Problem[];
   readonly hotSpots: readonly HotSpot[];
   readonly rejectsFile: string | undefined;
+}
+
+/** What an upload would do to the entities that are already there. */
+export interface Comparison {
+  readonly new: number;
+  readonly changed: number;
+  readonly unchanged: number;
+  readonly rejected: number;
+  /** The properties that a replace would take from some entities. */
+  readonly dropped: readonly { readonly property: string; readonly entities: number }[];
+  /** Of the entities stored, how many the file does not have. */
+  readonly missing: { readonly missing: number; readonly stored: number } | undefined;
 }

@@ -6,9 +6,9 @@ import type { Problem } from '../common/problems.ts';
 import type { PreviewRow, Proposal } from '../common/proposal.ts';
 import { type Detection, readingSchema } from '../common/reading.ts';
 import { type Settings, settingsSchema } from '../common/settings.ts';
-import type { ShownEntity } from '../common/shown.ts';
+import { type BrowsePage, selectionJobSchema, selectionSchema, sizeSchema, type Survey } from '../common/selection.ts';
 import { targetSchema } from '../common/target.ts';
-import { type Check, type KindState, uploadSchema, workloadSchema } from '../common/upload.ts';
+import { type Check, type Comparison, type KindState, uploadSchema, workloadSchema } from '../common/upload.ts';
 
 /** Declares a call by the schema of what it takes, and then the type of what it gives. */
 function takes<Shape extends z.ZodRawShape>(
@@ -22,12 +22,14 @@ const job = z.string();
 const kind = z.string();
 const target = targetSchema;
 const reading = readingSchema;
+const selection = selectionSchema.shape;
+const review = { job, type: z.enum(['undo', 'verify']), proxy: z.string().optional() };
 const draft = uploadSchema.pick({ file: true, mapping: true, target: true, duplicates: true }).shape;
 
 /** Answered by the engine process. */
 export const ENGINE_CALLS = {
   detect: takes({ file, reading, headOnly: z.boolean() }).gives<Detection & { size: number; kind: string }>(),
-  kindState: takes({ target, kind, file }).gives<KindState>(),
+  kindState: takes({ target, kind, otherKinds: z.array(kind), file }).gives<KindState>(),
   propose: takes({ file, reading, target, kind, headOnly: z.boolean() }).gives<Proposal>(),
   preview: takes(draft).gives<readonly PreviewRow[]>(),
   check: takes({ ...draft, keepRejects: z.boolean() }).gives<Check>(),
@@ -42,7 +44,28 @@ export const ENGINE_CALLS = {
   upload: takes({ ...uploadSchema.shape, records: z.int().optional() }).gives<JobSnapshot>(),
   readMapping: takes({ file }).gives<Mapping>(),
   saveMapping: takes({ file, mapping: mappingSchema }).gives<void>(),
-  entities: takes({ target, kind }).gives<readonly ShownEntity[]>(),
+  mappingFor: takes({ file }).gives<Mapping | null>(),
+  compare: takes({ ...draft, ifExists: uploadSchema.shape.ifExists, deleteMissing: z.boolean() }).gives<Comparison>(),
+
+  names: takes({ target }).gives<Record<'kinds' | 'namespaces', string[] | undefined>>(),
+  browse: takes({
+    ...selection,
+    order: z.object({ property: z.string(), descending: z.boolean() }).optional(),
+    cursor: z.string().optional(),
+  }).gives<BrowsePage>(),
+  count: takes(selection).gives<number>(),
+  areEmpty: takes(selection).gives<boolean>(),
+  survey: takes({ ...selection, exactly: z.boolean() }).gives<Survey>(),
+  estimateSelection: takes({
+    job: selectionJobSchema,
+    size: sizeSchema,
+    line: lineSchema,
+    prices: pricesSchema,
+  }).gives<Estimate>(),
+  selectionCommand: takes({ job: selectionJobSchema }).gives<string>(),
+  startSelection: takes({ job: selectionJobSchema, size: sizeSchema }).gives<JobSnapshot>(),
+  estimateReview: takes(review).gives<Estimate>(),
+  review: takes(review).gives<JobSnapshot>(),
 
   jobs: takes({}).gives<readonly JobSnapshot[]>(),
   job: takes({ job }).gives<JobSnapshot>(),
@@ -51,7 +74,7 @@ export const ENGINE_CALLS = {
   pauseAll: takes({}).gives<void>(),
   resume: takes({
     job,
-    overtakenIsFine: z.boolean().optional(),
+    hasWord: z.boolean().optional(),
     movedTo: file.optional(),
     proxy: z.string().optional(),
   }).gives<JobSnapshot>(),

@@ -29,12 +29,15 @@ export const queryClient = new QueryClient({
   },
 });
 
+/** The calls whose answers a job can change. */
+export const STORED_DATA: CallName[] = ['kindState', 'compare', 'names', 'browse', 'count', 'areEmpty', 'survey'];
+
 export function noteSnapshot(snapshot: JobSnapshot): void {
   queryClient.setQueryData(['job', { job: snapshot.id }], snapshot);
   queryClient.setQueryData<readonly JobSnapshot[]>(['jobs', {}], (jobs = []) =>
     [snapshot, ...jobs.filter(({ id }) => id !== snapshot.id)].toSorted((a, b) => b.createdAt - a.createdAt),
   );
-  if (!isActive(snapshot.state)) forget('jobDetail', 'entities', 'kindState');
+  if (!isActive(snapshot.state)) forget('jobDetail', ...STORED_DATA);
 }
 
 /** Asks again for whatever these calls gave. */

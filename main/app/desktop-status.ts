@@ -17,11 +17,11 @@ export class DesktopStatus {
   }
 
   update(snapshot: JobSnapshot): void {
-    const { id, state, problem, totals } = snapshot;
+    const { id, state, problem } = snapshot;
     if (isActive(state)) this.#active.set(id, snapshot);
     else this.#active.delete(id);
     if (state === 'done' || (!isActive(state) && problem)) {
-      const body = problem ? describeProblem(problem) : say.command.totals(totals);
+      const body = problem ? describeProblem(problem) : say.jobs.totals(snapshot);
       new Notification({
         title: `${say.jobs.states[state]}: ${say.jobs.title(snapshot)}`,
         body: body.replaceAll('<', '‹'),

@@ -8,7 +8,7 @@ import { homeFolder } from '../jobs/home.ts';
 const SAMPLE = 'places.csv';
 
 const EXTENSIONS: Record<InputOf<'chooseFile'>['purpose'], string[]> = {
-  data: ['csv', 'tsv', 'txt', 'tab', 'psv'],
+  data: ['csv', 'tsv', 'txt', 'tab', 'psv', 'ndjson'],
   mapping: ['yaml', 'yml'],
   credentials: ['json'],
 };

@@ -1,3 +1,5 @@
+import type { Mapping } from '../../common/mapping.ts';
+import type { CopyRequest, DownloadRequest, SelectionJob } from '../../common/selection.ts';
 import { hash } from 'node:crypto';
 import path from 'node:path';
 import { defaultPace, type Pace } from '../../common/pace.ts';
@@ -9,7 +11,7 @@ import { writeWholeFile } from '../jobs/whole-file.ts';
 import { formatMapping } from '../mapping/mapping-file.ts';
 import { flagOf } from './options.ts';
 
-type Flags = Record<string, string | number | boolean | undefined>;
+type Flags = Record<string, string | number | boolean | readonly string[] | undefined>;
 
 /** For a POSIX shell, or for PowerShell on Windows. In single quotes neither expands anything. */
 export function quoteArgument(argument: string, platform = process.platform): string {
@@ -20,6 +22,7 @@ export function quoteArgument(argument: string, platform = process.platform): st
 function commandLine(words: readonly string[], flags: Flags): string {
   const options = Object.entries(flags).flatMap(([name, value]) => {
     if (value === undefined || value === false || value === '') return [];
+    if (typeof value === 'object') return value.flatMap((each) => [flagOf(name), each]);
     return value === true ? [flagOf(name)] : [flagOf(name), String(value)];
   });
   return ['longshore', ...words, ...options].map((argument) => quoteArgument(argument)).join(' ');
@@ -39,25 +42,70 @@ function paceFlags({ mode, ...caps }: Pace, target: Target, compress: boolean | 
   };
 }
 
-/** The command that does the same as the window would. Its mapping is saved for it, under a name that never changes. */
-export async function uploadCommand({
-  file,
-  mapping,
-  target,
-  ifExists,
-  append,
-  duplicates,
-  pace,
-  compress,
-}: UploadRequest): Promise<string> {
+/** Saved for the command to use, under a name that depends on nothing else. */
+async function savedMapping(mapping: Mapping | undefined): Promise<string | undefined> {
+  if (!mapping) return undefined;
   const text = formatMapping(mapping);
   const saved = path.join(homeFolder(), 'mappings', `${hash('sha1', text).slice(0, 10)}.yaml`);
   await writeWholeFile(saved, [Buffer.from(text)]);
-  const choices = { ifExists, append, duplicates: duplicates === 'reject' ? undefined : duplicates };
+  return saved;
+}
+
+/** The command that does the same as the window would. */
+export async function uploadCommand(request: UploadRequest): Promise<string> {
+  const { file, mapping, target, ifExists, append, duplicates, deleteMissing, noUndo, pace, compress } = request;
   return commandLine(['upload', file], {
-    mapping: saved,
+    mapping: await savedMapping(mapping),
     ...targetFlags(target),
-    ...choices,
+    ifExists,
+    append,
+    duplicates: duplicates === 'reject' ? undefined : duplicates,
+    deleteMissing: deleteMissing !== undefined,
+    yes: deleteMissing === 'confirmed',
+    noUndo,
     ...paceFlags(pace, target, compress),
+  });
+}
+
+function destinationFlags({ target, to, toKind }: CopyRequest): Flags {
+  const changed = (field: 'database' | 'namespace'): string[] => (to[field] === target[field] ? [] : [to[field]]);
+  const place = { toKind, toDatabase: changed('database'), toNamespace: changed('namespace') };
+  if (to.type === 'sandbox') return { toSandbox: target.type !== 'sandbox', ...place };
+  const how = to.type === 'emulator' ? { toEmulator: to.address } : { toCloud: true, toCredentials: to.credentials };
+  return { toProject: to.project, ...how, ...place };
+}
+
+function columnFlags({ columns = [], omit }: DownloadRequest): Flags {
+  const listed = columns.map(({ property, header }) => (header === property ? property : `${property}=${header}`));
+  return {
+    columns: listed.join(),
+    andOthers: columns.length > 0 && omit !== 'others',
+    omit: omit === 'others' ? undefined : omit?.join(),
+  };
+}
+
+export async function selectionCommand(job: SelectionJob): Promise<string> {
+  const selection = { kind: job.kinds, where: job.where?.trim(), ...targetFlags(job.target) };
+  const pace = paceFlags(job.pace, job.type === 'copy' ? job.to : job.target, job.compress);
+  if (job.type === 'delete') return commandLine(['delete'], { ...selection, noUndo: job.noUndo, ...pace });
+  const mapping = await savedMapping(job.mapping);
+  if (job.type === 'copy')
+    return commandLine(['copy'], {
+      ...selection,
+      ...destinationFlags(job),
+      mapping,
+      ifExists: job.ifExists,
+      noUndo: job.noUndo,
+      ...pace,
+    });
+  const { file, encoding, delimiter, overwrite } = job;
+  return commandLine(['download', file], {
+    ...selection,
+    ...columnFlags(job),
+    mapping,
+    encoding,
+    delimiter,
+    overwrite,
+    ...pace,
   });
 }

@@ -37,6 +37,16 @@ const NEEDS_THE_USER = new Set<ProblemCode>([
   'nothingToResume',
   'overtaken',
   'inputMissing',
+  'badFilter',
+  'filterTooWide',
+  'filterNegations',
+  'deleteNeedsKeys',
+  'deletesTooMany',
+  'notConfirmed',
+  'oneKindOnly',
+  'copyGoesNowhere',
+  'keysChangeInPlace',
+  'cannotList',
 ]);
 
 export function exitStatusOfProblem({ code }: Problem): number {

@@ -13,11 +13,12 @@ const SAME_PRESS_MS = 300;
 const WORTH_A_LINE = new Set<Hold['by']>(['daily', 'network', 'contention', 'pushback', 'earlierCommits', 'queue']);
 
 export function jobJson(snapshot: JobSnapshot): object {
-  const { id, totals, problem, notes, live: _, activeSeconds, ...rest } = snapshot;
+  const { id, totals, problem, notes, live: _, tallies, activeSeconds, ...rest } = snapshot;
   return {
     job: id,
     ...rest,
     ...totals,
+    ...tallies,
     seconds: activeSeconds,
     problem: problem && { ...problem, message: describeProblem(problem) },
     notes: notes.map(describeProblem),
@@ -25,7 +26,7 @@ export function jobJson(snapshot: JobSnapshot): object {
 }
 
 export function reportJob(snapshot: JobSnapshot, { json }: Options): void {
-  const { id, state, totals, problem, notes, rejectsFile, activeSeconds } = snapshot;
+  const { id, type, state, totals, problem, notes, rejectsFile, activeSeconds, undo } = snapshot;
   if (totals.rejected > 0) {
     for (const reject of jobDetail(id).rejects.slice(0, SHOWN_REJECTS)) tell(describeRejection(reject));
     if (totals.rejected > SHOWN_REJECTS) tell(`  ${say.command.moreRejects(totals.rejected - SHOWN_REJECTS)}`);
@@ -33,8 +34,14 @@ export function reportJob(snapshot: JobSnapshot, { json }: Options): void {
   for (const note of notes) tell(describeProblem(note));
   if (problem) tell(explain(problem));
   if (json) printJson(jobJson(snapshot));
-  else print(`${say.jobs.states[state]} (${duration(activeSeconds)}): ${say.command.totals(totals)}`);
-  if (rejectsFile) tell(`${say.command.rejectsAt(rejectsFile)}\n${say.command.howToRetry(id)}`);
+  else print(`${say.jobs.states[state]} (${duration(activeSeconds)}): ${say.jobs.totals(snapshot)}`);
+  if (rejectsFile)
+    tell(
+      type === 'upload'
+        ? `${say.command.rejectsAt(rejectsFile)}\n${say.command.howToRetry(id)}`
+        : say.command.listedAt(rejectsFile),
+    );
+  if (state === 'done' && type === 'delete' && undo === 'kept' && totals.written > 0) tell(say.command.howToUndo(id));
   if (state === 'paused') tell(say.command.howToResume(id));
 }
 

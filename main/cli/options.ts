@@ -11,6 +11,16 @@ import { readSettings } from '../jobs/settings.ts';
 type TextOption =
   | keyof Omit<Reading, 'header'>
   | 'kind'
+  | 'where'
+  | 'omit'
+  | 'order'
+  | 'limit'
+  | 'toProject'
+  | 'toEmulator'
+  | 'toDatabase'
+  | 'toNamespace'
+  | 'toKind'
+  | 'toCredentials'
   | 'key'
   | 'mapping'
   | 'saveMapping'
@@ -28,11 +38,28 @@ type TextOption =
   | 'dailyWrites'
   | 'maxWait'
   | 'prices';
-type Switch = 'json' | 'header' | 'sandbox' | 'append' | 'dryRun' | 'compress' | 'overwrite' | 'yes' | 'clear';
+type Switch =
+  | 'json'
+  | 'header'
+  | 'sandbox'
+  | 'append'
+  | 'dryRun'
+  | 'compress'
+  | 'overwrite'
+  | 'yes'
+  | 'clear'
+  | 'undo'
+  | 'deleteMissing'
+  | 'allKinds'
+  | 'andOthers'
+  | 'toSandbox'
+  | 'toCloud';
 
 /** As commander gives them. */
 export interface Options extends Partial<Record<TextOption, string>>, Partial<Record<Switch, boolean>> {
   type?: string[];
+  /** For the commands that take --kind more than once. */
+  kinds?: string[];
   pace?: Pace['mode'];
   ifExists?: UploadRequest['ifExists'];
   duplicates?: UploadRequest['duplicates'];
@@ -45,7 +72,7 @@ export function badOption(name: string, detail: string): Failure {
 }
 
 /** Validates with the same schema as the window, and blames the option by its name on the command line. */
-function parsed<Result>(
+export function parsed<Result>(
   schema: z.ZodType<Result>,
   fields: unknown,
   names: Record<string, string> | string = {},
@@ -155,4 +182,34 @@ export function pricesFrom({ prices }: Options): Prices {
   if (prices === undefined) return saved;
   const [read, write, remove = saved.delete] = prices.split(',').map(Number);
   return parsed(pricesSchema, { read, write, delete: remove }, 'prices');
+}
+
+/** A copy's destination is its source, but for what the options change. */
+export function destinationFrom(source: Target, options: Options): Target {
+  const { toSandbox, toCloud, toEmulator, toCredentials } = options;
+  const place = { database: options.toDatabase ?? source.database, namespace: options.toNamespace ?? source.namespace };
+  const project = options.toProject ?? (source.type === 'sandbox' ? undefined : source.project);
+  const names = { project: 'toProject', address: 'toEmulator', database: 'toDatabase', namespace: 'toNamespace' };
+  if (toSandbox || (project === undefined && !toCloud && toEmulator === undefined))
+    return parsed(targetSchema, { type: 'sandbox', ...place }, names);
+  const address =
+    toEmulator ??
+    (source.type === 'emulator' ? source.address : undefined) ??
+    (source.type === 'sandbox' ? process.env.DATASTORE_EMULATOR_HOST || undefined : undefined);
+  if (address !== undefined && !toCloud)
+    return parsed(targetSchema, { type: 'emulator', project, address, proxy: options.proxy, ...place }, names);
+  const credentials =
+    toCredentials === undefined || toCredentials === 'metadata' ? toCredentials : path.resolve(toCredentials);
+  return parsed(
+    targetSchema,
+    {
+      ...(source.type === 'cloud' && source),
+      type: 'cloud',
+      project,
+      proxy: options.proxy,
+      ...place,
+      ...given({ credentials }),
+    },
+    names,
+  );
 }

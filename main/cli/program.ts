@@ -6,6 +6,20 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 const choice = (flags: string, description: string, choices: string[]): Option =>
   new Option(flags, description).choices(choices);
 
+const ifExists = (): Option =>
+  choice('--if-exists <action>', 'what to do where a key is already stored', ['replace', 'merge', 'skip']);
+const NO_UNDO = ['--no-undo', 'do not save what is replaced or deleted, which saves the reads'] as const;
+
+function withSelection(command: Command): Command {
+  const kind = new Option('--kind <name>', 'the kind; give it again for more').argParser(collect);
+  // Its own name, since other commands take one kind.
+  kind.attributeName = () => 'kinds';
+  return command
+    .addOption(kind)
+    .addOption(new Option('--all-kinds', 'every kind in the namespace').conflicts('kinds'))
+    .option('--where <filter>', `in GQL's WHERE syntax, such as "size > 3 AND city = 'Oslo'"`);
+}
+
 function withReading(command: Command): Command {
   return command
     .option('--kind <name>', "the kind; else that of a __key__ column, else the file's name")
@@ -16,7 +30,7 @@ function withReading(command: Command): Command {
       collect,
     )
     .optionsGroup('Reading (all detected unless given):')
-    .option('--format <format>', 'csv or tsv; else by the extension')
+    .option('--format <format>', 'csv, tsv or entities; else by the extension')
     .option('--encoding <name>', 'such as utf-8, gbk, big5, shift_jis, euc-kr, utf-16le or windows-1252')
     .option('--delimiter <character>', 'one character, or "tab"')
     .option('--quotes <rule>', 'loose (a quote inside a cell is text), strict or none')
@@ -99,14 +113,8 @@ export function buildProgram(): Command {
   asNewJob(
     withReading(
       command('upload <file>', 'store each row of a file as an entity')
-        .option('--mapping <file>', 'a saved mapping; else one is inferred from the whole file')
-        .addOption(
-          choice('--if-exists <action>', 'what to do where a key from the file is already stored', [
-            'replace',
-            'merge',
-            'skip',
-          ]).conflicts('append'),
-        )
+        .option('--mapping <file>', 'a saved mapping; else FILE.mapping.yaml, or one inferred from the whole file')
+        .addOption(ifExists().conflicts('append'))
         .option('--append', 'add rows with allocated IDs to a kind that is not empty')
         .addOption(
           choice('--duplicates <action>', 'where a key is in the file twice: reject the later row, or keep the last', [
@@ -114,15 +122,61 @@ export function buildProgram(): Command {
             'last',
           ]).default('reject'),
         )
+        .option('--delete-missing', 'then delete the entities that the file does not have')
+        .option('--yes', 'let --delete-missing delete over a fifth of the kind')
+        .option(...NO_UNDO)
         .option('--max-rejects <n>', 'check every row first, and write nothing if more than this many are rejected')
         .option('--dry-run', 'convert every row, save the rejects and estimate the job, but write nothing'),
     ),
   );
-  withTarget(command('count', 'count the entities of a kind').requiredOption('--kind <name>', 'the kind'));
+  const estimating = ['--dry-run', 'estimate the job, and do nothing'] as const;
+  asNewJob(
+    withSelection(command('download <file>', 'save entities as .csv, .tsv or .entities.ndjson'))
+      .option('--columns <a,b=header>', 'only these properties, in this order; __key__ is the key')
+      .option('--and-others', 'after those of --columns, every other property')
+      .option('--omit <a,b>', 'leave out these properties')
+      .addOption(
+        new Option('--mapping <file>', 'write the columns that this mapping reads').conflicts(['columns', 'omit']),
+      )
+      .option('--format <format>', 'csv, tsv or entities; else by the extension')
+      .option('--encoding <name>', 'for a table; else UTF-8 with a byte-order mark')
+      .option('--delimiter <character>', 'for a table')
+      .option('--overwrite', 'replace the file if it exists')
+      .option(...estimating),
+  );
+  withTarget(withSelection(command('count', 'count entities')));
+  withTarget(command('kinds', 'list the kinds in a namespace, and the namespaces'));
+  withTarget(
+    withSelection(command('browse', 'show the first entities'))
+      .option('--order <property>', 'sort by this property; put - before it to descend')
+      .option('--limit <n>', 'how many to show', '20'),
+  );
+  asNewJob(
+    withSelection(command('delete', 'delete entities, after showing how many and which'))
+      .option('--yes', 'do not ask')
+      .option(...NO_UNDO)
+      .option(...estimating),
+  );
+  asNewJob(
+    withSelection(command('copy', 'copy entities elsewhere, or change them in place through a mapping'))
+      .option('--mapping <file>', 'a mapping whose columns are the properties; others are kept')
+      .addOption(ifExists())
+      .option(...NO_UNDO)
+      .option(...estimating)
+      .optionsGroup('Destination (else as the source):')
+      .option('--to-kind <name>', 'another kind')
+      .option('--to-namespace <name>', 'another namespace')
+      .option('--to-database <id>', 'another database')
+      .option('--to-project <id>', 'another project')
+      .addOption(new Option('--to-sandbox', 'the sandbox').conflicts(['toProject', 'toEmulator', 'toCloud']))
+      .option('--to-emulator <host:port>', 'an emulator')
+      .addOption(new Option('--to-cloud', 'Google Cloud, where the source is an emulator').conflicts('toEmulator'))
+      .option('--to-credentials <file>', 'a key file for the destination'),
+  );
 
   command('jobs', 'list jobs, newest first').option(
     '--clear',
-    'remove ended jobs and their rejected rows from the history',
+    'remove ended jobs with their rejected rows and undo data from the history',
   );
   command('pause <job>', 'pause a job, whichever process is running it');
   withMaxWait(
@@ -130,7 +184,7 @@ export function buildProgram(): Command {
       command('resume [job]', 'go on with a job; else the newest paused one')
         .option('--file <path>', 'where the input file is now, if it has moved')
         .option('--proxy <url>', 'the proxy again, if it needs a password')
-        .option('--yes', 'go on although a later job has written to the kind'),
+        .option('--yes', 'go on with what the job paused to ask about'),
     ),
   );
   withPace(command('pace <job>', 'change the pace of a job, even while it runs'));
@@ -140,5 +194,16 @@ export function buildProgram(): Command {
       .option('--file <path>', 'the corrected rows, if they were saved under another name')
       .option('--proxy <url>', 'the proxy again, if it needs a password'),
   );
+  const again = (each: Command): Command =>
+    withMaxWait(
+      withPace(each.option('--proxy <url>', 'the proxy again, if it needs a password').option(...estimating)),
+    );
+  again(
+    command('undo <job>', 'take back what a job wrote or deleted, except where it has changed since').option(
+      '--yes',
+      'do not ask',
+    ),
+  );
+  again(command('verify <job>', 'read back what a job wrote, and list what is missing or differs'));
   return program;
 }

@@ -32,7 +32,7 @@ const storedKey = (path: KeyPath): Buffer => Buffer.from(sortableKey(path));
 /** A Datastore in one local file, which enforces the service's documented limits. */
 export class SandboxStore implements Store {
   readonly partition: Partition;
-  readonly commitsCanLandLate = false;
+  readonly isRemote = false;
   readonly compressing = false;
   readonly #database: DatabaseSync;
   readonly #collections = new Map<string, number>();

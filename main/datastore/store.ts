@@ -44,8 +44,8 @@ export interface Page {
 /** A place that holds entities. Each `deadline` is in epoch milliseconds. Failures are `StoreError`s. */
 export interface Store {
   readonly partition: Partition;
-  /** Whether a commit that failed or timed out may still be applied, up to its deadline. */
-  readonly commitsCanLandLate: boolean;
+  /** Calls are worth making side by side, and a commit that failed or timed out may still land, up to its deadline. */
+  readonly isRemote: boolean;
 
   /** Applies runs of encoded mutations outside a transaction: after a failure, some may have been applied. */
   commit(mutations: readonly Uint8Array[], deadline: number): Promise<void>;

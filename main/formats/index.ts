@@ -3,12 +3,13 @@ import { Failure } from '../../common/problems.ts';
 import type { Detection, Layout, Reading } from '../../common/reading.ts';
 import { detectCsv } from './csv/detect.ts';
 import { csvReader } from './csv/reader.ts';
+import { detectEntities, entitiesReader } from './entities/reader.ts';
 import { stampOf } from './input.ts';
 import type { Block, Position, Reader } from './records.ts';
 
 type Format = Layout['format'];
 
-const READERS: Record<Format, Reader> = { csv: csvReader, tsv: csvReader };
+const READERS: Record<Format, Reader> = { csv: csvReader, tsv: csvReader, entities: entitiesReader };
 
 const FORMAT_OF_EXTENSION = new Map<string, Format>([
   ['.csv', 'csv'],
@@ -17,6 +18,15 @@ const FORMAT_OF_EXTENSION = new Map<string, Format>([
   ['.tsv', 'tsv'],
   ['.tab', 'tsv'],
 ]);
+
+export function formatOf(file: string, { format }: Pick<Reading, 'format'>): Format {
+  const named = /\.entities\.ndjson$/i.test(file)
+    ? 'entities'
+    : FORMAT_OF_EXTENSION.get(path.extname(file).toLowerCase());
+  const known = format ?? named;
+  if (!known) throw new Failure({ code: 'unknownFormat', file });
+  return known;
+}
 
 export const readerFor = (layout: Layout): Reader => READERS[layout.format];
 
@@ -33,9 +43,8 @@ export async function firstBlock(
 /** Works out whatever `reading` leaves open. With `headOnly` it answers at once, from the start of the file. */
 export async function detectLayout(file: string, reading: Reading, headOnly = false): Promise<Detection> {
   const { size } = await stampOf(file);
-  const format = reading.format ?? FORMAT_OF_EXTENSION.get(path.extname(file).toLowerCase());
-  if (!format) throw new Failure({ code: 'unknownFormat', file });
-  return detectCsv({ file, size, format, reading, headOnly });
+  const format = formatOf(file, reading);
+  return format === 'entities' ? detectEntities(file, headOnly) : detectCsv({ file, size, format, reading, headOnly });
 }
 
 export async function certainLayout(file: string, reading: Reading): Promise<Layout> {

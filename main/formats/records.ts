@@ -28,6 +28,9 @@ export interface KeptReject {
   readonly raw: Uint8Array;
 }
 
+/** Excel stops at 16,384, and Datastore indexes no more values than this. */
+export const MAX_COLUMNS = 20_000;
+
 /** The columns that a rejects file has before the original ones. */
 export const REJECT_COLUMNS = ['__line__', '__column__', '__reason__'] as const;
 

@@ -1,5 +1,5 @@
 import iconv from 'iconv-lite';
-import type { Encoding } from '../../common/encodings.ts';
+import { type Encoding, type OutputEncoding, readableAs } from '../../common/encodings.ts';
 
 /** Undefined if any byte is invalid: nothing is ever replaced by U+FFFD. */
 export function decodeStrictly(bytes: Uint8Array, encoding: Encoding): string | undefined {
@@ -15,9 +15,16 @@ export function decodeLoosely(bytes: Uint8Array, encoding: Encoding): string {
   return iconv.decode(bytes, encoding, { stripBOM: false });
 }
 
-/** A character that the encoding lacks becomes "?", so this is for Longshore's own wording, never for data. */
-export function encodeLoosely(text: string, encoding: Encoding): Uint8Array {
+/** A character that the encoding lacks becomes "?", so data must first pass `firstUnencodable`. */
+export function encodeLoosely(text: string, encoding: OutputEncoding): Uint8Array {
   return iconv.encode(text, encoding, { addBOM: false });
+}
+
+/** A character that would not be read back as itself. Some encoders quietly write a look-alike, as "\" for "¥". */
+export function firstUnencodable(text: string, encoding: OutputEncoding): string | undefined {
+  const survives = (some: string): boolean =>
+    decodeStrictly(encodeLoosely(some, encoding), readableAs(encoding)) === some;
+  return survives(text) ? undefined : Array.from(text).find((character) => !survives(character));
 }
 
 /** The size in bytes of an encoding's code unit. */

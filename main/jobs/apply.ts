@@ -1,3 +1,4 @@
+import type { Problem } from '../../common/problems.ts';
 import { sameEntity, sameValue } from '../datastore/same-content.ts';
 import { type Encoded, type Store, StoreError } from '../datastore/store.ts';
 import type { Entity } from '../datastore/values.ts';
@@ -10,7 +11,8 @@ import { mayStillLand } from '../pacing/faults.ts';
 import type { Delivery } from '../pacing/sender.ts';
 import type { Journal, Settlement } from './journal.ts';
 import type { Ledger } from './ledger.ts';
-import type { ReadyUnit, Work } from './work.ts';
+import { keyText } from './scan/selected.ts';
+import type { ReadyUnit, Reject, Work } from './work.ts';
 
 /** Makes in `current` the changes that lead from `before` to `wanted`. */
 function rebase(current: Encoded, before: Encoded | undefined, wanted: Encoded): Mutation {
@@ -64,9 +66,23 @@ async function writeGuarded(
 /** The second phase of a unit: sends its writes and journals what became of each. */
 export function delivery(store: Store, work: Work, journal: Journal, ledger: Ledger): Delivery<ReadyUnit> {
   const { writesTo } = journal.get('heading');
+  const byKey = ({ writes }: ReadyUnit, row: number, problem: Problem): Reject => ({
+    row,
+    key: keyText(mutationAt(writes, row)!.key),
+    problem,
+  });
+  const untouched = (unit: ReadyUnit, rows: readonly number[]): Settlement =>
+    work.whenChanged === 'report'
+      ? {
+          unit: unit.id,
+          outcome: 'rejected',
+          rows,
+          rejects: rows.map((row) => byKey(unit, row, { code: 'changedSince' })),
+        }
+      : { unit: unit.id, outcome: 'skipped', rows };
   return {
     async write(parts, slices, deadline) {
-      const sends = ledger.beginSend(journal.id, writesTo, countRows(parts), store.commitsCanLandLate ? deadline : 0);
+      const sends = ledger.beginSend(journal.id, writesTo, countRows(parts), store.isRemote ? deadline : 0);
       let leftAlone: Set<number>[] = [];
       try {
         if (work.whenChanged === 'overwrite') await store.commit(slices, deadline);
@@ -77,7 +93,7 @@ export function delivery(store: Store, work: Work, journal: Journal, ledger: Led
       }
       const finished = journal.settle(
         parts.flatMap(({ unit, rows }, part): Settlement[] => [
-          { unit: unit.id, outcome: 'skipped', rows: [...(leftAlone[part] ?? [])] },
+          untouched(unit, [...(leftAlone[part] ?? [])]),
           {
             unit: unit.id,
             outcome: 'written',
@@ -90,7 +106,11 @@ export function delivery(store: Store, work: Work, journal: Journal, ledger: Led
     },
 
     async refuse({ unit, rows }, detail) {
-      const reject = await work.reject(journal.positionAfter(unit.id - 1), rows[0]!, { code: 'rowRefused', detail });
+      const problem = { code: 'rowRefused', detail } as const;
+      const isOfInput = work.reject && mutationAt(unit.writes, rows[0]!)!.entity;
+      const reject = isOfInput
+        ? await work.reject!(journal.positionAfter(unit.id - 1), rows[0]!, problem)
+        : byKey(unit, rows[0]!, problem);
       journal.settle([{ unit: unit.id, outcome: 'rejected', rows, rejects: [reject] }]);
     },
   };

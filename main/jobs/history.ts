@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { isActive, isUnfinished, type JobDetail, type JobSnapshot } from '../../common/job.ts';
 import type { Pace } from '../../common/pace.ts';
@@ -11,13 +12,21 @@ import { snapshotOf } from './snapshot.ts';
 
 const CHART_POINTS = 240;
 const SHOWN_REJECTS = 100;
+const UNDO_KEPT_MS = 30 * 86_400_000;
 
 export type NewJob = Omit<JobHeading, 'createdAt' | 'type'> & Pick<JobEntries, 'spec' | 'pace' | 'file' | 'expected'>;
 
-export function createJob({ spec, pace, file, expected, target, ...rest }: NewJob): string {
+export function createJob({ spec, pace, file, expected, target, source, ...rest }: NewJob): string {
+  expireUndoData();
   const createdAt = Date.now();
   return Journal.create({
-    heading: { ...rest, type: spec.type, target: withoutSecrets(target), createdAt },
+    heading: {
+      ...rest,
+      type: spec.type,
+      target: withoutSecrets(target),
+      source: source && withoutSecrets(source),
+      createdAt,
+    },
     status: {
       state: 'paused',
       updatedAt: createdAt,
@@ -50,19 +59,39 @@ export function jobDetail(id: string): JobDetail {
   return { samples: journal.samples(CHART_POINTS), rejects };
 }
 
-/** Newest first. A journal that cannot be read does not hide the others; asking for it by ID gives the reason. */
-export function listJobs(): JobSnapshot[] {
-  const ids = existsSync(jobsFolder()) ? readdirSync(jobsFolder()).filter((name) => JOB_ID.test(name)) : [];
-  return ids
-    .toSorted()
-    .toReversed()
-    .flatMap((id) => {
-      try {
-        return [readJob(id)];
-      } catch {
-        return [];
-      }
-    });
+const jobIds = (): string[] =>
+  existsSync(jobsFolder()) ? readdirSync(jobsFolder()).filter((name) => JOB_ID.test(name)) : [];
+
+/** A journal that cannot be read does not hide the others; asking for it by ID gives the reason. */
+function readJobs(ids: readonly string[]): JobSnapshot[] {
+  return ids.flatMap((id) => {
+    try {
+      return [readJob(id)];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** Newest first. */
+export const listJobs = (): JobSnapshot[] => readJobs(jobIds().toSorted().toReversed());
+
+/** Jobs whose journals an unfinished undo or verify is still reading. */
+const underReview = (jobs: readonly JobSnapshot[]): Set<string | undefined> =>
+  new Set(jobs.filter(({ state }) => isUnfinished(state)).map(({ of }) => of));
+
+/** Each old journal is marked by a file, so that it is opened for this only once. */
+export function expireUndoData(now = Date.now()): void {
+  const markOf = (id: string): string => path.join(jobsFolder(), id, 'expired');
+  const oldest = new Date(now - UNDO_KEPT_MS).toISOString().slice(0, 10).replaceAll('-', '');
+  const old = readJobs(jobIds().filter((id) => id.slice(0, 8) <= oldest && !existsSync(markOf(id))));
+  const due = old.filter(({ state, updatedAt }) => !isUnfinished(state) && updatedAt < now - UNDO_KEPT_MS);
+  const needed = due.length > 0 ? underReview(listJobs()) : undefined;
+  for (const { id } of due.filter((job) => !needed!.has(job.id))) {
+    using journal = Journal.open(id);
+    journal.dropUndoData();
+    writeFileSync(markOf(id), '');
+  }
 }
 
 /** Takes effect within a moment if the job is running, in this process or another. */
@@ -86,10 +115,12 @@ export async function askToStop(id: string, wish: 'pause' | 'cancel'): Promise<J
 }
 
 /** Removes ended jobs and everything kept for them. Returns how many there were. */
-export function clearHistory(ids?: readonly string[]): number {
-  const ended = listJobs().filter(({ id, state }) => !isUnfinished(state) && (ids?.includes(id) ?? true));
+export function clearHistory(): number {
+  const jobs = listJobs();
+  const needed = underReview(jobs);
+  const ended = jobs.filter(({ id, state }) => !isUnfinished(state) && !needed.has(id));
   for (const { id } of ended) {
-    const folder = `${jobsFolder()}/${id}`;
+    const folder = path.join(jobsFolder(), id);
     // Renamed first, so that a removal cut short leaves no half of a job.
     renameSync(folder, `${folder}.old`);
     rmSync(`${folder}.old`, { recursive: true });

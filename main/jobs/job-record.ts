@@ -3,9 +3,13 @@ import type { Pace } from '../../common/pace.ts';
 import type { Problem } from '../../common/problems.ts';
 import type { Target } from '../../common/target.ts';
 import type { RampState } from '../pacing/ramp.ts';
+import type { CopySpec } from './copy/copy-job.ts';
+import type { DeleteSpec } from './delete-job.ts';
+import type { DownloadSpec } from './download/spec.ts';
+import type { ReviewSpec } from './review-jobs.ts';
 import type { UploadSpec } from './upload/spec.ts';
 
-export type JobSpec = UploadSpec;
+export type JobSpec = UploadSpec | DownloadSpec | DeleteSpec | CopySpec | ReviewSpec<'undo'> | ReviewSpec<'verify'>;
 
 /** What a job is, fixed when it is made. */
 export interface JobHeading {
@@ -17,6 +21,12 @@ export interface JobHeading {
   readonly compress: boolean | undefined;
   readonly createdAt: number;
   readonly retryOf?: string | undefined;
+  readonly of?: string | undefined;
+  readonly where?: string | undefined;
+  readonly source?: Target | undefined;
+  readonly toKind?: string | undefined;
+  readonly noUndo?: boolean | undefined;
+  readonly deletesMissing?: boolean | undefined;
 }
 
 /** Written only by the process that holds the job's lock. */
@@ -33,6 +43,10 @@ export interface JobStatus {
   readonly ramp: RampState;
   readonly rejectsFile?: string | undefined;
   readonly retriedBy?: string | undefined;
+  readonly undoneBy?: string | undefined;
+  readonly isUndoExpired?: boolean | undefined;
+  /** The output files that the job has put in place. */
+  readonly placed?: readonly string[] | undefined;
 }
 
 /** The journal's named entries. Any process may set `pace` and `wish`, which the runner polls. */

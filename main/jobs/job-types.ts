@@ -1,15 +1,18 @@
-import type { JobType } from '../../common/job.ts';
-import type { Journal } from './journal.ts';
+import { copyJob } from './copy/copy-job.ts';
+import { deleteJob } from './delete-job.ts';
+import { downloadJob } from './download/download-job.ts';
+import type { JobBehaviour } from './job-behaviour.ts';
+import type { JobSpec } from './job-record.ts';
+import { undoJob, verifyJob } from './review-jobs.ts';
 import { uploadJob } from './upload/upload-job.ts';
-import type { Work, WorkContext } from './work.ts';
 
-/** What differs between one type of job and the next. */
-export interface JobBehaviour {
-  /** Throws if the job's input is gone or has changed. `movedTo` is where the user says it is now. */
-  checkInput(journal: Journal, movedTo: string | undefined): Promise<void>;
-  open(context: WorkContext): Promise<Work>;
-  /** Writes the journal's rejects to a file, and returns its path. */
-  saveRejects(journal: Journal): Promise<string>;
-}
+const JOB_TYPES: { [Type in JobSpec['type']]: JobBehaviour<Extract<JobSpec, { type: Type }>> } = {
+  upload: uploadJob,
+  download: downloadJob,
+  delete: deleteJob,
+  copy: copyJob,
+  undo: undoJob,
+  verify: verifyJob,
+};
 
-export const JOB_TYPES: Record<JobType, JobBehaviour> = { upload: uploadJob };
+export const behaviourOf = ({ type }: JobSpec): JobBehaviour<JobSpec> => JOB_TYPES[type];

@@ -6,15 +6,17 @@ import type { Sample, Totals } from '../../common/job.ts';
 import { Failure, type Problem } from '../../common/problems.ts';
 import { inTransaction, openDatabase } from '../datastore/sqlite.ts';
 import { rowsOf } from '../datastore/wire/mutations.ts';
+import type { Census } from '../mapping/census.ts';
 import { homeFolder } from './home.ts';
 import type { JobEntries } from './job-record.ts';
 import { bytesOf, type PackedUnit, packUnit, type StoredUnit, unpackUnit, wordsOf } from './unit-packing.ts';
-import type { Preparation, Reject } from './work.ts';
+import type { Piece, Preparation, Reject } from './work.ts';
 
 const MIGRATIONS = [
   `CREATE TABLE entries (name TEXT PRIMARY KEY, value TEXT NOT NULL);
    CREATE TABLE counts (name TEXT PRIMARY KEY, value INTEGER NOT NULL);
-   CREATE TABLE units (id INTEGER PRIMARY KEY, next TEXT NOT NULL, pending INTEGER NOT NULL);
+   CREATE TABLE units (id INTEGER PRIMARY KEY, next TEXT NOT NULL, pending INTEGER NOT NULL, beyond_input INTEGER NOT NULL);
+   CREATE TABLE pieces (kind TEXT NOT NULL, rank BLOB NOT NULL, offset INTEGER NOT NULL, length INTEGER NOT NULL, census TEXT);
    CREATE TABLE contents (
      unit INTEGER PRIMARY KEY, claims BLOB, groups BLOB, keys BLOB NOT NULL, digests BLOB NOT NULL, before BLOB
    );
@@ -109,21 +111,45 @@ export class Journal {
     return { read, written, skipped, rejected, pending: read - written - skipped - rejected };
   }
 
-  /** Returns the unit's number once its preparation would survive a power cut. */
+  /** Returns the unit's number once, if it has anything to send, its preparation would survive a power cut. */
   addUnit(preparation: Preparation, withWrites: boolean): number {
     const pending = rowsOf(preparation.writes).length;
-    const { claims, groups, keys, digests, before, writes } = packUnit(preparation, withWrites && pending > 0);
-    const { read, skipped, rejects, tallies, next, expected } = preparation;
-    return this.#durably(() => {
-      const adding = this.#sql('INSERT INTO units (next, pending) VALUES (?, ?)');
-      const unit = Number(adding.run(JSON.stringify(next), pending).lastInsertRowid);
+    const { claims, groups, keys, digests, before, writes } = packUnit(
+      preparation,
+      withWrites && preparation.receipt.digests.some(Boolean),
+    );
+    const {
+      read,
+      written = 0,
+      skipped,
+      rejects,
+      tallies,
+      next,
+      expected,
+      isBeyondInput = false,
+      pieces = [],
+    } = preparation;
+    const record = (): number => {
+      const adding = this.#sql('INSERT INTO units (next, pending, beyond_input) VALUES (?, ?, ?)');
+      const unit = Number(adding.run(JSON.stringify(next), pending, Number(isBeyondInput)).lastInsertRowid);
       this.#run('INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)', unit, claims, groups, keys, digests, before);
       if (writes) this.#run('INSERT INTO unfinished_writes VALUES (?, ?)', unit, writes);
+      for (const { kind, rank, offset, length, census } of pieces) {
+        this.#run(
+          'INSERT INTO pieces VALUES (?, ?, ?, ?, ?)',
+          kind,
+          Buffer.from(rank),
+          offset,
+          length,
+          JSON.stringify(census ?? null),
+        );
+      }
       this.#addRejects(unit, rejects);
-      this.#count({ read, skipped, rejected: rejects.length, ...tallies });
+      this.#count({ read, written, skipped, rejected: rejects.length, ...tallies });
       this.set('expected', expected ?? null);
       return unit;
-    });
+    };
+    return pending > 0 ? this.#durably(record) : inTransaction(this.#database, record);
   }
 
   /** A power cut may lose this, and then the same rows are sent again, which is harmless. Returns the units that it finishes. */
@@ -132,12 +158,13 @@ export class Journal {
       const finished = new Set<number>();
       for (const { unit, outcome, rows, rejects = [] } of settlements) {
         if (rows.length === 0) continue;
-        this.#count({ [outcome]: rows.length });
-        this.#addRejects(unit, rejects);
-        const { pending } = this.#sql('UPDATE units SET pending = pending - ? WHERE id = ? RETURNING pending').get(
-          rows.length,
-          unit,
-        )!;
+        const counting = this.#sql(
+          'UPDATE units SET pending = pending - ? WHERE id = ? RETURNING pending, beyond_input',
+        );
+        const { pending, beyond_input: isBeyondInput } = counting.get(rows.length, unit)!;
+        if (!isBeyondInput || outcome === 'written')
+          this.#count({ [isBeyondInput ? 'deleted' : outcome]: rows.length });
+        if (!isBeyondInput) this.#addRejects(unit, rejects);
         if (pending === 0) {
           finished.add(unit);
           this.#run('DELETE FROM unfinished_writes WHERE unit = ?', unit);
@@ -173,9 +200,46 @@ export class Journal {
     );
   }
 
-  settledRows(unit: number): Set<number> {
-    const settled = this.#sql('SELECT rows FROM settled WHERE unit = ?').all(unit);
-    return new Set(settled.flatMap(({ rows }) => [...wordsOf(rows as Uint8Array)]));
+  unitsAfter(unit: number): number[] {
+    return this.#sql('SELECT unit FROM contents WHERE unit > ? ORDER BY unit')
+      .all(unit)
+      .map((row) => Number(row.unit));
+  }
+
+  /** What became of each of a unit's writes; undefined for one that is still pending. */
+  outcomes(unit: number): (row: number) => Outcome | undefined {
+    const otherwise =
+      this.#sql('SELECT pending FROM units WHERE id = ?').get(unit)!.pending === 0 ? 'written' : undefined;
+    const settled = this.#sql('SELECT outcome, rows FROM settled WHERE unit = ?').all(unit) as {
+      outcome: Outcome;
+      rows: Uint8Array;
+    }[];
+    const listed = new Map(
+      settled.flatMap(({ outcome, rows }) => Array.from(wordsOf(rows), (row) => [row, outcome] as const)),
+    );
+    return (row) => listed.get(row) ?? otherwise;
+  }
+
+  /** A kind's pieces in the order of the file. Their censuses are large, so they are handed over and not kept. */
+  pieces(kind: string, onCensus: (census: Census) => void): Pick<Piece, 'offset' | 'length'>[] {
+    const pieces = this.#sql('SELECT offset, length, census FROM pieces WHERE kind = ? ORDER BY rank, rowid').iterate(
+      kind,
+    );
+    return Array.from(pieces, ({ offset, length, census }) => {
+      if (census !== 'null') onCensus(JSON.parse(census as string) as Census);
+      return { offset: Number(offset), length: Number(length) };
+    });
+  }
+
+  get diskBytes(): number {
+    return Number(
+      this.#sql('SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size').get()!.bytes,
+    );
+  }
+
+  dropUndoData(): void {
+    this.updateStatus({ isUndoExpired: true, updatedAt: this.get('status').updatedAt });
+    this.#database.exec('DELETE FROM contents; DELETE FROM unfinished_writes; DELETE FROM pieces; VACUUM');
   }
 
   *claims(): Generator<Uint32Array> {

@@ -88,7 +88,10 @@ export class Monitor {
     const ofCalls = this.#watched.courier.hold;
     if (ofCalls?.by === 'network') return ofCalls;
     return (
-      this.waitingFor ?? (ofCalls?.by === 'pushback' ? ofCalls : (this.sender?.hold ?? ofCalls ?? { by: 'computer' }))
+      this.waitingFor ??
+      (ofCalls?.by === 'pushback'
+        ? ofCalls
+        : (this.sender?.hold ?? ofCalls ?? { by: this.#watched.courier.capacity.calls > 1 ? 'server' : 'computer' }))
     );
   }
 
@@ -149,7 +152,7 @@ export class Monitor {
     return {
       rate: perSecond(shown[0]!, 'settled'),
       bytesPerSecond: perSecond(shown[0]!, 'sentBytes'),
-      latencyMs: this.sender?.latencyMs,
+      latencyMs: this.sender?.latencyMs ?? courier.latencyMs,
       secondsLeft: plan?.seconds,
       hold,
       limits: isPaced && hold.by !== 'daily' ? (plan?.steps ?? []) : [],

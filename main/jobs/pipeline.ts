@@ -24,20 +24,25 @@ export async function feedSender({ work, journal, sender, wakeup, halt }: Pipeli
     while (!sender.wantsMore(coming) || coming.units >= MAX_UNITS_PREPARING) await wakeup.wait();
   };
   let journalled = Promise.resolve();
+  const settled = async (): Promise<void> => {
+    while (coming.units > 0 || journal.unfinishedUnits().length > 0) await wakeup.wait();
+  };
 
   try {
     for (const id of journal.unfinishedUnits()) {
       await room();
       const unit = journal.unit(id);
-      const settled = journal.settledRows(id);
-      const writes = unit.writes ?? (await work.rebuild!(journal.positionAfter(id - 1), unit));
+      const outcomeOf = journal.outcomes(id);
+      // Deletes have no digest, and are their own receipt.
+      const kept = unit.receipt.digests.some(Boolean) ? unit.writes : unit.receipt.keys;
+      const writes = kept ?? (await work.rebuild!(journal.positionAfter(id - 1), unit));
       sender.add(
         { id, writes, before: unit.before, groups: unit.groups },
-        rowsOf(writes).filter((row) => !settled.has(row)),
+        rowsOf(writes).filter((row) => outcomeOf(row) === undefined),
       );
     }
 
-    for await (const unit of work.units(journal.positionAfter())) {
+    for await (const unit of work.units(journal.positionAfter(), settled)) {
       await room();
       const { rows, bytes } = unit;
       const track = (sign: 1 | -1): void => {

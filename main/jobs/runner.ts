@@ -1,5 +1,6 @@
 import { isUnfinished, type JobSnapshot, type JobState } from '../../common/job.ts';
 import { Failure, type Problem, type ProblemCode } from '../../common/problems.ts';
+import type { Target } from '../../common/target.ts';
 import { openStore } from '../datastore/open-store.ts';
 import type { Store } from '../datastore/store.ts';
 import { Courier } from '../pacing/courier.ts';
@@ -7,12 +8,13 @@ import { Sender } from '../pacing/sender.ts';
 import { Throttle } from '../pacing/throttle.ts';
 import { delivery } from './apply.ts';
 import { homeFolder } from './home.ts';
-import { JOB_TYPES } from './job-types.ts';
+import { behaviourOf } from './job-types.ts';
 import { Journal } from './journal.ts';
 import { Ledger } from './ledger.ts';
 import { tryLock } from './locks.ts';
 import { Monitor } from './monitor.ts';
 import { feedSender } from './pipeline.ts';
+import { saveRejectList } from './reject-list.ts';
 import { snapshotOf } from './snapshot.ts';
 import { toProblem } from './to-problem.ts';
 import { refuseIfOvertaken, takeTurn } from './turn.ts';
@@ -20,7 +22,13 @@ import { refuseIfOvertaken, takeTurn } from './turn.ts';
 /** How long a pause waits for commits in flight. Any that it gives up on are sent again on resuming. */
 const DRAIN_MS = 8000;
 /** Resuming cannot mend these, so they end the job; anything else pauses it. */
-const FINAL_PROBLEMS = new Set<ProblemCode>(['lineTooLong', 'kindHasKeys', 'kindHasEntities']);
+const FINAL_PROBLEMS = new Set<ProblemCode>([
+  'lineTooLong',
+  'kindHasKeys',
+  'kindHasEntities',
+  'tooManyColumns',
+  'unencodable',
+]);
 
 export interface RunOptions {
   /** Aborting it pauses the job. */
@@ -28,8 +36,8 @@ export interface RunOptions {
   readonly onSnapshot?: ((snapshot: JobSnapshot) => void) | undefined;
   /** How long to wait out a lost network before pausing. */
   readonly maxWaitMs?: number | undefined;
-  /** The user's word that the job may go on although a later one has written to its kind. */
-  readonly overtakenIsFine?: boolean | undefined;
+  /** The user's word that the job may go on although it has been overtaken, or would delete much of its kind. */
+  readonly hasWord?: boolean | undefined;
   /** Where the input is now. */
   readonly movedTo?: string | undefined;
   /** In place of the job's own, which was stored without its password. */
@@ -53,19 +61,21 @@ export async function runJob(id: string, options: RunOptions = {}): Promise<JobS
   using _lock = lockJob(journal);
   const { state } = journal.get('status');
   if (!isUnfinished(state)) throw new Failure({ code: 'jobEnded', job: id });
-  const { type, target, compress } = journal.get('heading');
+  const { target, compress } = journal.get('heading');
   using ledger = new Ledger(target);
-  refuseIfOvertaken(journal, ledger, options.overtakenIsFine);
-  await JOB_TYPES[type].checkInput(journal, options.movedTo);
-  const reached = target.type !== 'sandbox' && options.proxy ? { ...target, proxy: options.proxy } : target;
-  const store = await openStore(reached, homeFolder(), compress);
-
-  let ending: Ending;
-  try {
-    ending = await work(journal, ledger, store, options);
-  } finally {
-    store.close();
-  }
+  refuseIfOvertaken(journal, ledger, options.hasWord);
+  await behaviourOf(journal.get('spec')).checkInput?.(journal, journal.get('spec'), options.movedTo);
+  using stores = new DisposableStack();
+  const open = async (stored: Target): Promise<Store> => {
+    const reached = stored.type !== 'sandbox' && options.proxy ? { ...stored, proxy: options.proxy } : stored;
+    return stores.adopt(await openStore(reached, homeFolder(), compress), (store) => store.close());
+  };
+  const ending = await work(
+    journal,
+    ledger,
+    { store: await open(target), open, closeAll: () => stores.dispose() },
+    options,
+  );
   try {
     await endJob(journal, ending);
     return snapshotOf(journal);
@@ -88,11 +98,27 @@ interface Ending {
 export async function endJob(journal: Journal, { state, problem }: Ending): Promise<void> {
   // Written only at the very end, since the user will correct it and it must never be written over.
   const hasRejects = state !== 'paused' && journal.totals().rejected > 0;
-  const rejectsFile = hasRejects ? await JOB_TYPES[journal.get('heading').type].saveRejects(journal) : undefined;
+  const spec = journal.get('spec');
+  const behaviour = behaviourOf(spec);
+  const rejectsFile = hasRejects
+    ? await (behaviour.saveRejects?.(journal, spec) ?? saveRejectList(journal))
+    : undefined;
   journal.updateStatus({ state, problem, live: undefined, rejectsFile });
+  if (state !== 'paused') await behaviour.cleanUp?.(journal, spec);
 }
 
-async function work(journal: Journal, ledger: Ledger, store: Store, options: RunOptions): Promise<Ending> {
+interface Stores {
+  readonly store: Store;
+  readonly open: (target: Target) => Promise<Store>;
+  readonly closeAll: () => void;
+}
+
+async function work(
+  journal: Journal,
+  ledger: Ledger,
+  { store, open, closeAll }: Stores,
+  options: RunOptions,
+): Promise<Ending> {
   const { signal, onSnapshot = () => undefined, maxWaitMs = Infinity, isNext = () => true } = options;
   const stopping = new AbortController();
   const throttle = new Throttle(journal.get('pace'), journal.get('status').ramp, () => ledger.writtenToday());
@@ -105,7 +131,7 @@ async function work(journal: Journal, ledger: Ledger, store: Store, options: Run
     ending = reason;
     monitor.isStopping = true;
     stopping.abort();
-    drainTimer = setTimeout(() => store.close(), DRAIN_MS);
+    drainTimer = setTimeout(closeAll, DRAIN_MS);
   };
   const pause = (): void => stop({ state: 'paused' });
   const halt = (error: unknown): void => {
@@ -123,11 +149,17 @@ async function work(journal: Journal, ledger: Ledger, store: Store, options: Run
     const { wakeup } = courier;
     using _turn = await takeTurn({ journal, ledger, monitor, wakeup, isNext });
     refuseIfOvertaken(journal, ledger);
-    const opened = await JOB_TYPES[journal.get('heading').type].open({ journal, store, courier });
+    const spec = journal.get('spec');
+    const opened = await behaviourOf(spec).open(
+      { journal, store, courier, openStore: open, hasWord: options.hasWord ?? false },
+      spec,
+    );
     const sender = new Sender(courier, delivery(store, opened, journal, ledger), halt);
     monitor.sender = sender;
     monitor.waitingFor = undefined;
     await Promise.all([feedSender({ work: opened, journal, sender, wakeup, halt }), sender.run()]);
+    monitor.waitingFor = { by: 'finishing' };
+    if (!ending) await opened.finish?.();
     monitor.tick();
   } catch (error) {
     halt(error);

@@ -1,15 +1,27 @@
 import { isActive, type JobSnapshot } from '../../common/job.ts';
 import type { Journal } from './journal.ts';
 import { isLocked } from './locks.ts';
+import type { ScanPosition } from './scan/scan.ts';
+import type { Problem } from '../../common/problems.ts';
 
 /** A job that the journal calls active but that no process holds was killed, and is as good as paused. */
 export function snapshotOf(journal: Journal, isHeldHere = false): JobSnapshot {
-  const { type, kind, target, createdAt, retryOf } = journal.get('heading');
+  const { type, kind, target, createdAt, retryOf, of, where, source, toKind, noUndo, deletesMissing } =
+    journal.get('heading');
   const isHeld = isHeldHere || (isActive(journal.get('status').state) && isLocked(journal.lockFile));
-  const { state, problem, live, updatedAt, activeSeconds, retries, rejectsFile, retriedBy } = journal.get('status');
+  const { state, problem, live, updatedAt, activeSeconds, retries, rejectsFile, retriedBy, undoneBy, isUndoExpired } =
+    journal.get('status');
   const wasKilled = isActive(state) && !isHeld;
-  const { timesCut } = journal.counts();
+  const { timesCut, deleted = 0, missing = 0, different = 0 } = journal.counts();
   const totals = journal.totals();
+  const scan =
+    state === 'done' && (type === 'download' || type === 'copy')
+      ? (journal.positionAfter() as ScanPosition | undefined)
+      : undefined;
+  const notes: Problem[] = [];
+  if (timesCut) notes.push({ code: 'timesCut', count: timesCut });
+  if (deletesMissing && totals.rejected > 0) notes.push({ code: 'nothingDeleted' });
+  if (scan?.snapshot === 'outlived') notes.push({ code: 'snapshotOutlived' });
   return {
     id: journal.id,
     type,
@@ -19,7 +31,7 @@ export function snapshotOf(journal: Journal, isHeldHere = false): JobSnapshot {
     pace: journal.get('pace'),
     state: wasKilled ? 'paused' : state,
     problem: wasKilled ? { code: 'interrupted' } : problem,
-    notes: timesCut ? [{ code: 'timesCut', count: timesCut }] : [],
+    notes,
     totals,
     expected: state === 'done' ? totals.read : (journal.get('expected') ?? undefined),
     retries,
@@ -30,5 +42,13 @@ export function snapshotOf(journal: Journal, isHeldHere = false): JobSnapshot {
     rejectsFile,
     retryOf,
     retriedBy,
+    of,
+    where,
+    source,
+    toKind,
+    undoneBy,
+    undo: isUndoExpired ? 'expired' : noUndo ? 'off' : 'kept',
+    diskBytes: journal.diskBytes,
+    tallies: { deleted, missing, different },
   };
 }

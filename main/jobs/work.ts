@@ -1,3 +1,5 @@
+import type { Target } from '../../common/target.ts';
+import type { Census } from '../mapping/census.ts';
 import type { Problem, Rejection } from '../../common/problems.ts';
 import type { Store } from '../datastore/store.ts';
 import type { Mutations } from '../datastore/wire/mutations.ts';
@@ -12,12 +14,23 @@ export interface Reject extends Rejection {
   readonly raw?: Uint8Array | undefined;
 }
 
+/** A run of a download's entities in its spool. The file is their pieces in order of `rank`. */
+export interface Piece {
+  readonly kind: string;
+  readonly rank: string;
+  readonly offset: number;
+  readonly length: number;
+  readonly census: Census | undefined;
+}
+
 /**
  * Everything about a unit that could come out differently a second time. Once this is in the journal the unit can be
  * undone or verified without its source.
  */
 export interface Preparation {
   readonly read: number;
+  /** Records that are done with already, as those of a download are once they are spooled. */
+  readonly written?: number;
   readonly skipped: number;
   readonly rejects: readonly Reject[];
   /** Upserts and deletes of complete keys, which are safe to repeat. */
@@ -28,6 +41,9 @@ export interface Preparation {
   readonly groups?: Uint32Array | undefined;
   /** The keys that this unit was first to use, as `KeyTable` entries. */
   readonly claims?: Uint32Array | undefined;
+  /** Its writes are not of input records, and are counted as `deleted`. */
+  readonly isBeyondInput?: boolean;
+  readonly pieces?: readonly Piece[];
   /** Named counts that add up over the job. */
   readonly tallies?: Readonly<Record<string, number>> | undefined;
   /** Where the source goes on after this unit. It survives JSON. */
@@ -51,25 +67,32 @@ export interface Unit {
 
 /**
  * What to do where the stored entity is no longer the one that was read when the unit was prepared: write anyway
- * (with no transaction), leave it alone, or make the same changes to it.
+ * (with no transaction), leave it alone, leave it and list it as a reject, or make the same changes to it.
  */
-export type WhenChanged = 'overwrite' | 'leave' | 'rebase';
+export type WhenChanged = 'overwrite' | 'leave' | 'report' | 'rebase';
 
 /** One type of job: a source of units. The runner supplies the journal, the pace, pausing and progress. */
 export interface Work {
   readonly whenChanged: WhenChanged;
-  units(from: unknown): AsyncIterable<Unit>;
+  /** `settled` waits until every unit so far has been written. */
+  units(from: unknown, settled: () => Promise<void>): AsyncIterable<Unit>;
   /**
    * Makes an unfinished unit's writes again, given where the source stood before it. Without this, the journal keeps
    * them until the unit is finished.
    */
   rebuild?(from: unknown, unit: StoredUnit): Promise<Mutations>;
-  /** Describes a row that the store refused. */
-  reject(from: unknown, row: number, problem: Problem): Promise<Reject>;
+  /** Describes a row that the store refused. Without this, it is known by its key. */
+  reject?(from: unknown, row: number, problem: Problem): Promise<Reject>;
+  /** The last step, once every unit is done. It is run again if the job stops during it. */
+  finish?(): Promise<void>;
 }
 
 export interface WorkContext {
   readonly journal: Journal;
   readonly store: Store;
   readonly courier: Courier;
+  /** Another store, which is closed with the job. */
+  readonly openStore: (target: Target) => Promise<Store>;
+  /** The user has said to go on with whatever the job paused to ask about. */
+  readonly hasWord: boolean;
 }

@@ -3,6 +3,7 @@ import { Failure, type Problem } from '../../common/problems.ts';
 import { checkName, checkValue } from '../datastore/limits.ts';
 import { type KeyPath, makeValue, type Partition, type Value } from '../datastore/values.ts';
 import { type CellContext, type CellConverter, cellConverter, doubleReader, type Habits } from './cells/converters.ts';
+import { isTypedCell, readTypedCell } from './cells/typed.ts';
 import { bindColumns } from './columns.ts';
 import { compileKey, type Misfit } from './keys.ts';
 
@@ -37,8 +38,10 @@ export function compile({ mapping, columns, habits, partition }: Conversion): Co
     key: compileKey(mapping, place),
     properties: mapping.properties.map((rule) => {
       const places = columnsOfProperty(rule).map(place);
-      const convert =
-        places.length === 2 ? joinedPoint(rule, places, context) : singleColumn(rule, places[0]!, context);
+      const plain = places.length === 2 ? joinedPoint(rule, places, context) : singleColumn(rule, places[0]!, context);
+      const orTyped: typeof plain = (cells) =>
+        isTypedCell(cells[places[0]!]!) ? readTypedCell(cells[places[0]!]!, partition) : plain(cells);
+      const convert = rule.typed ? orTyped : plain;
       return { name: rule.name, column: places.map((at) => columns[at]).join(', '), convert };
     }),
     timesCut: 0,
@@ -62,7 +65,7 @@ function checkMapping({ kind, key, parent = [], properties }: Mapping): void {
   }
 }
 
-function whenEmpty({ empty, type, split, indexed = true }: PropertyRule): Value | undefined {
+export function whenEmpty({ empty, type, split, indexed = true }: PropertyRule): Value | undefined {
   if (empty === 'omit') return undefined;
   if (empty === 'keep' && split !== undefined) return makeValue('array', []);
   if (empty === 'keep' && type === 'string') return makeValue('string', '', indexed);

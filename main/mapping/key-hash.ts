@@ -1,4 +1,7 @@
-import type { PathElement } from '../datastore/values.ts';
+import type { Key, PathElement } from '../datastore/values.ts';
+import { writeKeyField } from '../datastore/wire/encode.ts';
+import { ENTITY } from '../datastore/wire/tags.ts';
+import { WireWriter } from '../datastore/wire/writer.ts';
 
 /** A key's hash is 96 bits: among a billion keys, the odds that any two collide are below one in 10^11. */
 export const HASH_WORDS = 3;
@@ -24,6 +27,15 @@ export function hashKey(bytes: Uint8Array, start: number, end: number, into: Uin
   into[at] = avalanche(a ^ avalanche(c));
   into[at + 1] = avalanche(b ^ into[at]!);
   into[at + 2] = avalanche(c);
+}
+
+/** The same hash as a converted row with this key has. */
+export function hashOfKey(key: Key): Uint32Array {
+  const writer = new WireWriter();
+  const hash = new Uint32Array(HASH_WORDS);
+  writeKeyField(writer, ENTITY.key, key);
+  hashKey(writer.bytes, 0, writer.length, hash, 0);
+  return hash;
 }
 
 /** Tells entity groups apart well enough for pacing, where a collision only slows a second group. */

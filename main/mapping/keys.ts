@@ -1,10 +1,18 @@
 import { hash } from 'node:crypto';
-import { columnsOfKey, type IdentifierRule, isWholePath, type Mapping, templateParts } from '../../common/mapping.ts';
+import {
+  columnsOfKey,
+  type IdentifierRule,
+  isWholePath,
+  type KeyRule,
+  type Mapping,
+  templateParts,
+} from '../../common/mapping.ts';
 import { excerpt, type Problem } from '../../common/problems.ts';
 import { parseKeyPath } from '../datastore/key-text.ts';
 import { checkKeyPath } from '../datastore/limits.ts';
 import type { Int64, KeyPath, PathElement } from '../datastore/values.ts';
 import { readId } from './cells/converters.ts';
+import { isTypedCell, readTypedCell } from './cells/typed.ts';
 
 /** Why a row cannot become an entity. */
 export interface Misfit {
@@ -50,20 +58,29 @@ function identifierOf(rule: IdentifierRule, place: Place): (cells: Cells) => Int
   };
 }
 
+/** A key as it is spelled in a table, or in Datastore's own JSON. */
+export function readKeyCell(text: string): KeyPath | undefined {
+  if (!isTypedCell(text)) return parseKeyPath(text);
+  const value = readTypedCell(text, { project: '', database: '', namespace: '' });
+  const path = value && !('code' in value) && value.type === 'key' ? value.value.path : undefined;
+  return path?.length && path.slice(0, -1).every(({ id }) => id !== undefined) ? path : undefined;
+}
+
 function wholePathOf(
-  { kind }: Mapping,
-  column: string,
-  fileKind: string,
+  kind: string,
+  rule: Extract<KeyRule, { type: 'path' }>,
   at: number,
 ): (cells: Cells) => KeyPath | Misfit {
+  const { from: column, fromKind = kind, keepKinds } = rule;
   return (cells) => {
     const text = cells[at]!.trim();
     // A row added to a downloaded file has no key yet.
     if (text === '') return [{ kind, id: undefined }];
-    const path = parseKeyPath(text);
+    const path = readKeyCell(text);
     if (!path) return { column, problem: { code: 'doesNotFit', type: 'key', value: excerpt(text) } };
     const last = path.at(-1)!;
-    if (last.kind !== fileKind) return { column, problem: { code: 'otherKind', found: last.kind, expected: fileKind } };
+    if (keepKinds) return path;
+    if (last.kind !== fromKind) return { column, problem: { code: 'otherKind', found: last.kind, expected: fromKind } };
     return path.with(-1, { kind, id: last.id });
   };
 }
@@ -86,7 +103,7 @@ function builtPathOf(
 export function compileKey(mapping: Mapping, place: Place): (cells: Cells) => KeyPath | Misfit {
   const { kind, key, parent = [] } = mapping;
   const pathOf = isWholePath(key)
-    ? wholePathOf(mapping, key.from, key.fromKind ?? kind, place(key.from))
+    ? wholePathOf(kind, key, place(key.from))
     : builtPathOf([
         ...parent.map((rule) => ({ kind: rule.kind, id: identifierOf(rule, place) })),
         { kind, id: key === 'auto' ? undefined : identifierOf(key, place) },

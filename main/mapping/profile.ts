@@ -1,3 +1,5 @@
+import { KEY_COLUMN } from '../../common/mapping.ts';
+import type { Layout } from '../../common/reading.ts';
 import { excerpt } from '../../common/problems.ts';
 import { hasCells, type InputRecord } from '../formats/records.ts';
 import { TRAIT, traitsOf } from './traits.ts';
@@ -20,7 +22,14 @@ export interface Profile {
   readonly columns: readonly ColumnProfile[];
 }
 
-export function profileRecords(records: Iterable<InputRecord>, lines: Uint32Array, columnCount: number): Profile {
+export function profileRecords(
+  records: Iterable<InputRecord>,
+  lines: Uint32Array,
+  { columns: names }: Pick<Layout, 'columns'>,
+): Profile {
+  const columnCount = names.length;
+  // Only Longshore's own files have a key column, and JSON in any other file is just JSON.
+  const holdsTypedCells = names.includes(KEY_COLUMN);
   const columns = Array.from({ length: columnCount }, (): ColumnProfile => new Map());
   const profile: Profile = { rows: 0, emptyRows: 0, unreadableRows: 0, columns };
   for (const record of records) {
@@ -33,7 +42,7 @@ export function profileRecords(records: Iterable<InputRecord>, lines: Uint32Arra
     for (let column = 0; column < columnCount; column++) {
       const cell = record[column]!;
       if (cell === '') continue;
-      const traits = traitsOf(cell);
+      const traits = traitsOf(cell, holdsTypedCells);
       const tally = columns[column]!.get(traits);
       if (tally) tally.count++;
       else columns[column]!.set(traits, { count: 1, line, value: excerpt(cell) });
@@ -56,9 +65,11 @@ export function addProfile(profile: Profile, later: Profile): void {
   }
 }
 
-/** The cells that are not blank and that pass `test`; undefined if there are none. */
+/** The cells that are neither blank nor typed and that pass `test`; undefined if there are none. */
 export function cellsWhere(column: ColumnProfile, test: (traits: number) => boolean): Tally | undefined {
-  const tallies = [...column].flatMap(([traits, tally]) => (traits !== TRAIT.blank && test(traits) ? [tally] : []));
+  const tallies = [...column].flatMap(([traits, tally]) =>
+    traits !== TRAIT.blank && traits !== TRAIT.typed && test(traits) ? [tally] : [],
+  );
   return tallies[0] && { ...tallies[0], count: tallies.reduce((total, { count }) => total + count, 0) };
 }
 

@@ -10,12 +10,12 @@ import {
 import { Failure, type Problem } from '../../common/problems.ts';
 import type { ColumnReport, Proposal, Typing } from '../../common/proposal.ts';
 import type { Layout, Reading } from '../../common/reading.ts';
-import { parseKeyPath } from '../datastore/key-text.ts';
 import { isReservedName, LIMITS } from '../datastore/limits.ts';
 import { REJECT_COLUMNS } from '../formats/records.ts';
 import { looseName, nameFinder } from './columns.ts';
 import { habitsOf } from './habits.ts';
 import { type Inference, inferType } from './infer-type.ts';
+import { readKeyCell } from './keys.ts';
 import type { KindShape, StoredProperty } from './kind-shape.ts';
 import { cellsWith, cellsWithout, type ColumnProfile, type Profile } from './profile.ts';
 import { TRAIT } from './traits.ts';
@@ -43,11 +43,11 @@ const LONGITUDE = /(^|[^a-z])(?:lon|long|lng|longitude)(?![a-z])|经度|經度|�
 
 function kindInFile({ layout, firstRows }: Pick<Evidence, 'layout' | 'firstRows'>): string | undefined {
   const column = layout.columns.indexOf(KEY_COLUMN);
-  return firstRows.map((cells) => parseKeyPath(cells[column]?.trim() ?? '')?.at(-1)?.kind).find(Boolean);
+  return firstRows.map((cells) => readKeyCell(cells[column]?.trim() ?? '')?.at(-1)?.kind).find(Boolean);
 }
 
 export function defaultKind(evidence: Pick<Evidence, 'file' | 'layout' | 'firstRows'>): string {
-  return kindInFile(evidence) ?? path.parse(evidence.file).name;
+  return kindInFile(evidence) ?? path.parse(evidence.file).name.replace(/\.entities$/i, '');
 }
 
 /** A column with no header and nothing in it comes from a delimiter at the end of each line. */
@@ -65,7 +65,8 @@ export function propose(evidence: Evidence, wishes: Wishes = {}): Proposal {
     return place;
   };
   const insisted = new Map(wishes.types?.map(([name, type]) => [placeOf(name), type]));
-  const stored = storedProperties(layout.columns, shape);
+  // Whole entities say everything themselves.
+  const stored = storedProperties(layout.columns, layout.format === 'entities' ? undefined : shape);
   const habits = habitsOf(profile, layout, reading);
 
   const proposed = layout.columns.map((name, place) => {
@@ -105,6 +106,8 @@ export function propose(evidence: Evidence, wishes: Wishes = {}): Proposal {
       from: name,
       ...(typing ?? inference.typing),
       ...(!indexed && { indexed }),
+      ...(column.has(TRAIT.typed) && { typed: true }),
+      ...(layout.format === 'entities' && { empty: 'omit' as const }),
     };
     return { report, rule, stray: isStrayColumn(name, column) };
   });
@@ -117,7 +120,7 @@ export function propose(evidence: Evidence, wishes: Wishes = {}): Proposal {
   const mapping: Mapping = {
     ...(Object.values(reading).some((value) => value !== undefined) && { source: reading }),
     kind,
-    key: keyRule(proposed[keyColumn]?.report, kind, kindInFile(evidence)),
+    key: keyRule(proposed[keyColumn]?.report, kind, evidence),
     properties: withWritableNames(others.filter((each) => !isSkipped(each)).map(({ rule }) => rule)),
     ...(skip.length > 0 && { skip }),
   };
@@ -169,9 +172,18 @@ function followKind(
   return { type: stored.type, split };
 }
 
-function keyRule(column: ColumnReport | undefined, kind: string, fileKind: string | undefined): KeyRule {
+function keyRule(column: ColumnReport | undefined, kind: string, evidence: Evidence): KeyRule {
   if (!column) return 'auto';
-  if (column.name !== KEY_COLUMN || fileKind === undefined) return { from: column.name, type: column.keyType };
+  const fileKind = kindInFile(evidence);
+  if (column.name !== KEY_COLUMN) return { from: column.name, type: column.keyType };
+  if ((evidence.layout.kinds?.length ?? 0) > 1) {
+    if (kind !== fileKind) throw new Failure({ code: 'oneKindOnly' });
+    return { from: column.name, type: 'path', keepKinds: true };
+  }
+  if (fileKind === undefined)
+    return column.emptyCells === evidence.profile.rows - evidence.profile.unreadableRows
+      ? { from: column.name, type: 'path' }
+      : { from: column.name, type: column.keyType };
   return { from: column.name, type: 'path', ...(fileKind !== kind && { fromKind: fileKind }) };
 }
 

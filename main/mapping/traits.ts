@@ -1,6 +1,7 @@
 import { parseKeyPath } from '../datastore/key-text.ts';
 import { exceedsBytes, LIMITS } from '../datastore/limits.ts';
 import { readEvidentDate, readYearLastDate, SHORT_YEAR } from './cells/date-spellings.ts';
+import { isTypedCell } from './cells/typed.ts';
 import { readPair } from './cells/geo.ts';
 import { readJson } from './cells/json.ts';
 import { dependsOnMark, doubleOf, integerOf, plainNumber, specialDouble } from './cells/numbers.ts';
@@ -29,6 +30,7 @@ export const TRAIT = {
   tooManyDigits: 1 << 18,
   tooLongToIndex: 1 << 19,
   yearLast: 1 << 20,
+  typed: 1 << 21,
 } as const;
 
 const WHOLE_NUMBER = TRAIT.integerByPoint | TRAIT.integerByComma | TRAIT.doubleByPoint | TRAIT.doubleByComma;
@@ -40,12 +42,13 @@ const SELDOM_A_NUMBER = /^(?:\+\d{7,}|[\d ]+ \d{3}|\d+(?:\.\d{3}){3}|\d\d+e\d+)$
 const MAY_BE_TYPED = /^(?:[\s\d+\-−.,([{]|[a-z]{3,9}(?:[.,]? \w|,|\s*$)|[a-z_][\w.-]*\()/i;
 
 /** Built on the converter's own readers, so that a proposed type never rejects a row. */
-export function traitsOf(cell: string): number {
+export function traitsOf(cell: string, holdsTypedCells: boolean): number {
   const length = exceedsBytes(cell, LIMITS.indexedValue) ? TRAIT.tooLongToIndex : 0;
   if (!MAY_BE_TYPED.test(cell)) return length;
   if (/^[1-9]\d{0,14}$/.test(cell)) return WHOLE_NUMBER | TRAIT.id;
   const text = cell.trim();
   if (text === '') return length | TRAIT.blank;
+  if (holdsTypedCells && isTypedCell(text)) return TRAIT.typed;
   if (text[0] === '{' || text[0] === '[') return length | ('code' in readJson(text, false) ? 0 : TRAIT.json);
   if (text.endsWith(')') && /^[A-Z_][\w.-]*\(/.test(text) && parseKeyPath(text)) return length | TRAIT.key;
   if (text.length > LONGEST_SCALAR) return length;

@@ -13,6 +13,8 @@ export const CALL_OVERHEAD_BYTES = 120;
 const MEASURE_EVERY = 32;
 const PUSHBACK_SHOWN_MS = 5000;
 
+export const smoothed = (sofar: number | undefined, latest: number): number => (sofar ?? latest) * 0.8 + latest * 0.2;
+
 export type Send<Result> = (deadline: number) => Promise<Result>;
 
 export type Attempt<Result> =
@@ -34,12 +36,14 @@ export class Courier {
   readonly wakeup: Wakeup;
   sentBytes = 0;
   retries = 0;
+  latencyMs: number | undefined;
   /** What gzip leaves of a request, as last measured. */
   compression = 1;
   readonly #options: CourierOptions;
   #line: Promise<unknown> = Promise.resolve();
   #requests = 0;
   #waitingFor: Hold | undefined;
+  #readsHeldBy: Hold | undefined;
   #failedRounds = 0;
   #failingSince: number | undefined;
   #lastFailureAt = -Infinity;
@@ -56,13 +60,13 @@ export class Courier {
   get hold(): Hold | undefined {
     if (performance.now() - this.#pushedBackAt < PUSHBACK_SHOWN_MS) return { by: 'pushback' };
     if (this.#failingSince !== undefined && this.#failedRounds > 1) return { by: 'network', since: this.#failingSince };
-    return this.#waitingFor;
+    return this.#readsHeldBy ?? this.#waitingFor;
   }
 
   /** Makes a call that is safe to repeat, until it succeeds. `payload` is the bulk of the request. */
-  async call<Result>(payload: readonly Uint8Array[], send: Send<Result>): Promise<Result> {
+  async call<Result>(payload: readonly Uint8Array[], send: Send<Result>, replyBytes = 0): Promise<Result> {
     for (let serverFaults = 0; ;) {
-      const attempt = await (await this.inTurn(() => this.launch(payload, send))).ended;
+      const attempt = await (await this.inTurn(() => this.launch(payload, send, replyBytes))).ended;
       if (!attempt.failed) return attempt.result;
       serverFaults = attempt.verdict.is === 'serverFault' ? serverFaults + 1 : 0;
       if (attempt.verdict.is === 'refused') throw new Failure({ code: 'storeRefused', detail: attempt.error.message });
@@ -90,6 +94,7 @@ export class Courier {
   async launch<Result>(
     payload: readonly Uint8Array[],
     send: Send<Result>,
+    replyBytes = 0,
   ): Promise<{ ended: Promise<Attempt<Result>> }> {
     const bytes = this.#sizeAsSent(payload);
     for (let delay; (delay = this.throttle.bytesDelay(bytes)) > 0;) {
@@ -99,7 +104,26 @@ export class Courier {
     this.#waitingFor = undefined;
     this.throttle.spendBytes(bytes);
     this.sentBytes += bytes;
-    return { ended: this.#attempt(bytes, send) };
+    return { ended: this.#attempt(bytes + replyBytes, send) };
+  }
+
+  /** For a job that only reads: waits until the caps allow some of `wanted` entities, and returns how many. */
+  async admitReads(wanted: number): Promise<number> {
+    for (;;) {
+      const admission = this.throttle.admit('reads');
+      this.#readsHeldBy = 'hold' in admission ? admission.hold : undefined;
+      if ('rows' in admission) {
+        this.throttle.spendEntities(Math.min(wanted, admission.rows));
+        return Math.min(wanted, admission.rows);
+      }
+      await this.wakeup.wait(admission.waitMs);
+    }
+  }
+
+  /** A reply's size is known only afterwards, so it delays the calls that follow. */
+  noteReceived(bytes: number): void {
+    this.sentBytes += bytes;
+    this.throttle.spendBytes(bytes);
   }
 
   backOff(): void {
@@ -112,6 +136,7 @@ export class Courier {
     try {
       const result = await send(Math.ceil(Date.now() + call.timeoutMs));
       call.end('answered');
+      this.latencyMs = smoothed(this.latencyMs, performance.now() - startedAt);
       this.#failedRounds = 0;
       this.#failingSince = undefined;
       return { failed: false, result };

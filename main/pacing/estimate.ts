@@ -43,6 +43,9 @@ const STORES: Record<Target['type'], { rates: [number, number]; commitMs: [numbe
   cloud: { rates: [10_000, 2000], commitMs: [100, 800] },
 };
 
+/** A store reads about this many entities in the time that it writes one. */
+const READS_PER_WRITE = 3;
+
 /** How far the measured quantities may be off, best case and worst. */
 const LINE_SLACK = [0.95, 1.15] as const;
 const COMPUTER_SLACK = [0.9, 2.5] as const;
@@ -51,19 +54,26 @@ const CAP_SLACK = [1, 1.04] as const;
 function play(demand: Demand, { target, pace, line, writtenToday, now }: Conditions, side: 0 | 1): Schedule {
   const { entities, bytes, callsPerBatch, computerSeconds } = demand;
   const store = STORES[target.type];
+  const writes = demand.operations.write + demand.operations.delete > 0;
   const batches = Math.max(1, entities / LIMITS.keysPerCall, bytes / BATCH_BYTES.most);
   const sentBytes = demand.sentBytes + batches * callsPerBatch * CALL_OVERHEAD_BYTES;
   const callSeconds = (line.roundTripMs + store.commitMs[side]) / 1000;
   const bounds: [LimitingFactor, number][] = [
     ['computer', computerSeconds * COMPUTER_SLACK[side]],
-    ['server', entities / store.rates[side]],
+    ['server', entities / (store.rates[side] * (writes ? 1 : READS_PER_WRITE))],
     ['latency', ((batches * callsPerBatch * callSeconds) / CONCURRENCY.most) * LINE_SLACK[side]],
     ['line', (sentBytes / (line.bytesPerSecond ?? Infinity)) * LINE_SLACK[side]],
     ['bandwidth', (sentBytes / (pace.bandwidth ?? Infinity)) * LINE_SLACK[side] ** side],
   ];
   const [by, seconds] = bounds.reduce((longest, each) => (each[1] > longest[1] ? each : longest));
   const ceiling = { by, rate: Math.max(entities, 1) / Math.max(seconds, 0.001) };
-  const played = schedule(entities, { pace, now, sentOnRamp: 0, writtenToday, ceiling });
+  const played = schedule(entities, {
+    pace: writes ? pace : { ...pace, dailyWrites: undefined },
+    now,
+    sentOnRamp: 0,
+    writtenToday,
+    ceiling,
+  });
   // The first and last calls overlap with nothing, and concurrency takes a few round trips to build up.
   const buildUp = Math.log2(Math.min(CONCURRENCY.most, Math.max(CONCURRENCY.first, batches)) / CONCURRENCY.first);
   const edges = (1 + callsPerBatch + (played.limitedBy === 'latency' ? buildUp : 0)) * callSeconds + side * 0.5;

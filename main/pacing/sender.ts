@@ -2,7 +2,7 @@ import type { Hold } from '../../common/job.ts';
 import { Failure } from '../../common/problems.ts';
 import { slicesOf } from '../datastore/wire/mutations.ts';
 import { countRows, groupsIn, halves, type Outgoing, type Part, type Parts, type Room } from './batches.ts';
-import type { Attempt, Courier } from './courier.ts';
+import { type Attempt, type Courier, smoothed } from './courier.ts';
 import { type Batch, SendQueue } from './send-queue.ts';
 
 /** How long a short batch waits for more rows. */
@@ -110,10 +110,9 @@ export class Sender<Unit extends Outgoing> {
     const commit = { parts: batch.parts, endedAt: Infinity };
     const { ended } = await this.#courier.launch(slices, async (deadline) => {
       const startedAt = performance.now();
-      throttle.spendWrites(countRows(batch.parts));
+      throttle.spendEntities(countRows(batch.parts));
       await this.#delivery.write(batch.parts, slices, deadline);
-      const took = performance.now() - startedAt;
-      this.latencyMs = (this.latencyMs ?? took) * 0.8 + took * 0.2;
+      this.latencyMs = smoothed(this.latencyMs, performance.now() - startedAt);
     });
     if (batch.parts.some(({ unit }) => unit.groups)) {
       this.#recent = [...this.#recent.filter(({ endedAt }) => endedAt > performance.now() - RECENT_MS), commit];

@@ -36,9 +36,9 @@ export class Throttle {
     return rate === undefined ? undefined : { by: 'rate', rate };
   }
 
-  /** How many entities may be written at this moment, or else how long to wait and why. */
-  admit(): Admission {
-    const { dailyWrites } = this.pace;
+  /** How many entities may go at this moment, or else how long to wait and why. */
+  admit(what: 'writes' | 'reads' = 'writes'): Admission {
+    const dailyWrites = what === 'writes' ? this.pace.dailyWrites : undefined;
     let rows = Infinity;
     if (dailyWrites !== undefined) {
       rows = dailyWrites - this.#writtenToday();
@@ -52,7 +52,7 @@ export class Throttle {
     return { rows: Math.min(rows, this.#entities.room(limit.rate), Math.ceil(limit.rate / COMMITS_A_SECOND)) };
   }
 
-  spendWrites(rows: number): void {
+  spendEntities(rows: number): void {
     const now = Date.now();
     this.#entities.spend(rows, this.rateLimit()?.rate ?? Infinity);
     this.ramp = { sent: sentOnRamp(this.ramp, now) + rows, lastSendAt: now };

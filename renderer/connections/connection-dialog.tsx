@@ -100,9 +100,11 @@ function ColourPicker({
 /** Nothing is contacted while the user types. `editing` is undefined for a new connection. */
 export function ConnectionDialog({
   editing,
+  onChoose,
   onClose,
 }: {
   editing: Connection | undefined;
+  onChoose: (connection: Connection | undefined) => void;
   onClose: () => void;
 }): ReactNode {
   const words = say.window.target;
@@ -119,10 +121,12 @@ export function ConnectionDialog({
     event.preventDefault();
     if (!valid || isTaken) return;
     saveConnection(valid, editing);
+    onChoose(valid);
     onClose();
   };
   const remove = (): void => {
     removeConnection(editing!);
+    onChoose(undefined);
     onClose();
   };
 

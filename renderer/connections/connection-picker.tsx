@@ -9,12 +9,17 @@ import { TargetTag } from '../parts/tag.tsx';
 import { useSettings } from '../shell/settings.ts';
 import { useShell } from '../shell/state.ts';
 import { ConnectionDialog } from './connection-dialog.tsx';
-import { chooseConnection } from './connections.ts';
+import { type Chosen, chosenOf } from './connections.ts';
 
-export function ConnectionPicker(): ReactNode {
+export function ConnectionPicker({
+  value: { connection, target },
+  onChange,
+}: {
+  value: Chosen;
+  onChange: (chosen: Chosen) => void;
+}): ReactNode {
   const words = say.window.target;
   const { connections } = useSettings();
-  const { connection, target } = useShell();
   const [dialog, setDialog] = useState<{ editing: Connection | undefined }>();
   const issues = targetSchema.safeParse(target).error?.issues ?? [];
   const chosen = connections.findIndex(({ name }) => name === connection?.name);
@@ -23,7 +28,7 @@ export function ConnectionPicker(): ReactNode {
     <Stack gap="sm">
       <Radio.Group
         value={String(chosen)}
-        onChange={(place) => chooseConnection(connections[Number(place)])}
+        onChange={(place) => onChange(chosenOf(connections[Number(place)]))}
         aria-label={words.title}
       >
         <SimpleGrid cols={3} spacing={14} verticalSpacing="xs">
@@ -46,7 +51,7 @@ export function ConnectionPicker(): ReactNode {
             placeholder={words.byDefault}
             value={target[field]}
             error={issues.some(({ path }) => path[0] === field) && words.expected[field]}
-            onChange={(event) => useShell.setState({ target: { ...target, [field]: event.target.value.trim() } })}
+            onChange={(event) => onChange({ connection, target: { ...target, [field]: event.target.value.trim() } })}
           />
         ))}
         <Group className="push" gap="xs" mt={25}>
@@ -64,7 +69,19 @@ export function ConnectionPicker(): ReactNode {
           </Button>
         </Group>
       </Group>
-      {dialog && <ConnectionDialog editing={dialog.editing} onClose={() => setDialog(undefined)} />}
+      {dialog && (
+        <ConnectionDialog
+          editing={dialog.editing}
+          onClose={() => setDialog(undefined)}
+          onChoose={(saved) => onChange(chosenOf(saved))}
+        />
+      )}
     </Stack>
   );
+}
+
+/** The connection that the whole window works with. */
+export function CurrentConnection(): ReactNode {
+  const { connection, target } = useShell();
+  return <ConnectionPicker value={{ connection, target }} onChange={(chosen) => useShell.setState(chosen)} />;
 }

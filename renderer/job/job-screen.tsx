@@ -1,15 +1,15 @@
-import { Button, Group, Skeleton, Tabs, Text } from '@mantine/core';
+import { Button, Group, Skeleton, Tabs } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import { isActive, isUnfinished, type JobSnapshot, type Sample } from '../../common/job.ts';
 import { say } from '../../common/messages/index.ts';
 import type { InputOf } from '../../preload/contract.ts';
 import { call, noteSnapshot, problemOf, useAction, useAnswer } from '../engine.ts';
-import { EntityTable } from '../parts/entity-views.tsx';
+import { EntityGrid } from '../browse/entity-grid.tsx';
 import { Confirm, ProblemCard, Screen, SmallButton } from '../parts/layout.tsx';
 import { StateTag } from '../parts/tag.tsx';
 import { proxyFor } from '../shell/state.ts';
-import { beginUpload } from '../upload/draft.ts';
+import { JobActions } from './job-actions.tsx';
 import { ProgressCards } from './progress-cards.tsx';
 import { RejectsCard } from './rejects-card.tsx';
 import { ThroughputCard } from './throughput-card.tsx';
@@ -18,20 +18,10 @@ import { ThroughputCard } from './throughput-card.tsx';
 const LOOK_AGAIN_MS = 1000;
 const NO_SAMPLES: readonly Sample[] = [];
 
-function StoredEntities({ snapshot: { target, kind } }: { snapshot: JobSnapshot }): ReactNode {
-  const { data, error } = useAnswer('entities', { target, kind });
-  if (error) return <ProblemCard problem={problemOf(error)} />;
-  if (!data) return <Skeleton className="fills" />;
-  return data.length > 0 ? (
-    <EntityTable entities={data} label={say.window.entity.stored(kind)} />
-  ) : (
-    <Text c="dimmed">{say.window.entity.none}</Text>
-  );
-}
-
 function Job({ snapshot, resumeAtOnce }: { snapshot: JobSnapshot; resumeAtOnce: boolean }): ReactNode {
   const words = say.window.job;
-  const { id, state, target, kind, createdAt } = snapshot;
+  const { id, type, state, target, kind, toKind, createdAt } = snapshot;
+  const shownKind = toKind ?? kind;
   const detail = useAnswer('jobDetail', { job: id }, { everyMs: isUnfinished(state) && LOOK_AGAIN_MS }).data;
   const [isCancelling, cancelling] = useDisclosure();
   const stopping = useAction(async (how: 'pause' | 'cancel') => noteSnapshot(await call(how, { job: id })));
@@ -47,7 +37,8 @@ function Job({ snapshot, resumeAtOnce }: { snapshot: JobSnapshot; resumeAtOnce: 
 
   const problem = (state === 'paused' ? problemOf(resuming.error) : undefined) ?? snapshot.problem;
   const buttons = (
-    <Group gap="xs" wrap="nowrap">
+    <Group gap="xs" wrap="nowrap" flex="none">
+      {!isActive(state) && <JobActions snapshot={snapshot} />}
       {isUnfinished(state) && (
         <Button variant="default" onClick={cancelling.open}>
           {words.cancel}
@@ -63,11 +54,6 @@ function Job({ snapshot, resumeAtOnce }: { snapshot: JobSnapshot; resumeAtOnce: 
           {words.resume}
         </Button>
       )}
-      {!isUnfinished(state) && (
-        <Button variant="default" onClick={() => beginUpload()}>
-          {words.another}
-        </Button>
-      )}
     </Group>
   );
   const chart = <ThroughputCard snapshot={snapshot} samples={detail?.samples ?? NO_SAMPLES} />;
@@ -81,23 +67,26 @@ function Job({ snapshot, resumeAtOnce }: { snapshot: JobSnapshot; resumeAtOnce: 
     >
       <ProblemCard problem={problem}>
         {problem?.code === 'overtaken' && (
-          <SmallButton onClick={() => resuming.mutate({ ...resuming.variables, overtakenIsFine: true })}>
+          <SmallButton onClick={() => resuming.mutate({ ...resuming.variables, hasWord: true })}>
             {words.resumeAnyway}
           </SmallButton>
+        )}
+        {problem?.code === 'deletesTooMany' && (
+          <SmallButton onClick={() => resuming.mutate({ hasWord: true })}>{words.deleteAnyway}</SmallButton>
         )}
         {(problem?.code === 'inputMissing' || problem?.code === 'inputChanged') && (
           <SmallButton onClick={() => void locate()}>{words.locate}</SmallButton>
         )}
       </ProblemCard>
       <ProgressCards snapshot={snapshot} />
-      {state === 'done' ? (
+      {state === 'done' && (type === 'upload' || (type === 'copy' && !kind.includes(', '))) ? (
         <Tabs defaultValue="entities" className="fills tabs" keepMounted={false}>
           <Tabs.List>
-            <Tabs.Tab value="entities">{say.window.entity.stored(kind)}</Tabs.Tab>
+            <Tabs.Tab value="entities">{say.window.entity.stored(shownKind)}</Tabs.Tab>
             <Tabs.Tab value="chart">{words.throughput}</Tabs.Tab>
           </Tabs.List>
           <Tabs.Panel value="entities">
-            <StoredEntities snapshot={snapshot} />
+            <EntityGrid selection={{ target, kinds: [shownKind] }} label={say.window.entity.stored(shownKind)} />
           </Tabs.Panel>
           <Tabs.Panel value="chart">{chart}</Tabs.Panel>
         </Tabs>

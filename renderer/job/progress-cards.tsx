@@ -5,17 +5,22 @@ import { number, percent } from '../../common/messages/format.ts';
 import { describeProblem, say } from '../../common/messages/index.ts';
 import { Figure } from '../parts/layout.tsx';
 
-function sentenceFor({ state, live, totals, notes }: JobSnapshot): string {
+const capitalised = (word: string): string => word[0]!.toUpperCase() + word.slice(1);
+
+function sentenceFor(snapshot: JobSnapshot): string {
+  const { state, live, notes } = snapshot;
   const words = say.window.job;
   if (state === 'pausing') return words.pausing;
   if (state === 'paused') return words.paused;
   if (live) return `${say.jobs.hold(live.hold)} ${words.safeToQuit}`;
-  return [words.accounted(totals), ...notes.map(describeProblem)].join(' ');
+  return [`${say.jobs.totals(snapshot)}${say.window.fullStop}`, ...notes.map(describeProblem)].join(' ');
 }
 
 export function ProgressCards({ snapshot }: { snapshot: JobSnapshot }): ReactNode {
   const words = say.window.job;
-  const { state, totals, expected, live, retries, activeSeconds } = snapshot;
+  const { type, state, totals, tallies, expected, live, retries, activeSeconds } = snapshot;
+  const [written, skipped, rejected] = say.jobs.outcomes[type].map(capitalised) as [string, string, string];
+  const onlyReads = type === 'download' || type === 'verify';
   const fraction = fractionDone(snapshot);
   const left = live?.secondsLeft === undefined ? undefined : words.left(live.secondsLeft);
   return (
@@ -42,20 +47,25 @@ export function ProgressCards({ snapshot }: { snapshot: JobSnapshot }): ReactNod
         {live ? (
           <>
             <Figure label={words.rate} value={number(live.rate)} />
-            <Figure label={words.sending} value={words.perSecond(live.bytesPerSecond)} />
+            <Figure label={onlyReads ? words.receiving : words.sending} value={words.perSecond(live.bytesPerSecond)} />
             <Figure
-              label={words.latency}
+              label={onlyReads ? words.readTime : words.latency}
               value={live.latencyMs === undefined ? undefined : words.milliseconds(live.latencyMs)}
             />
           </>
         ) : (
           <>
-            <Figure label={words.written} value={number(totals.written)} />
-            <Figure label={words.skipped} value={number(totals.skipped)} />
+            {type !== 'verify' && <Figure label={written} value={number(totals.written)} />}
+            {tallies.deleted > 0 && <Figure label={words.deleted} value={number(tallies.deleted)} />}
+            <Figure label={skipped} value={number(totals.skipped)} />
           </>
         )}
         <Figure label={words.retries} value={number(retries)} />
-        <Figure label={words.setAside} value={number(totals.rejected)} isBad={totals.rejected > 0} />
+        <Figure
+          label={type === 'upload' ? words.setAside : rejected}
+          value={number(totals.rejected)}
+          isBad={totals.rejected > 0}
+        />
       </div>
     </>
   );

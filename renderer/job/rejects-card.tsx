@@ -15,7 +15,7 @@ export function RejectsCard({
   rejects: readonly Rejection[];
 }): ReactNode {
   const words = say.window.job;
-  const { id, rejectsFile, retriedBy, totals, target } = snapshot;
+  const { id, type, rejectsFile, retriedBy, totals, target } = snapshot;
   const retrying = useAction(async () => {
     const retry = await call('retry', { job: id, proxy: proxyFor(target) });
     noteSnapshot({ ...snapshot, retriedBy: retry.id });
@@ -27,7 +27,7 @@ export function RejectsCard({
   const actions = rejectsFile && (
     <>
       <SmallButton onClick={() => void call('showInFolder', { file: rejectsFile })}>{words.showRejects}</SmallButton>
-      {retriedBy ? (
+      {type !== 'upload' ? null : retriedBy ? (
         <SmallButton onClick={() => show({ name: 'job', job: retriedBy })}>{words.retried}</SmallButton>
       ) : (
         <SmallButton loading={retrying.isPending} onClick={retrying.mutate}>
@@ -48,12 +48,13 @@ export function RejectsCard({
       >
         {actions && (
           <Note actions={actions}>
-            <strong>{words.rejects}.</strong> {!retriedBy && words.rejectsNote}
+            <strong>{type === 'upload' ? words.rejects : words.listed}</strong>{' '}
+            {type === 'upload' && !retriedBy && words.rejectsNote}
           </Note>
         )}
         {rejects.map(({ line, key, column, problem }, at) => (
           <Note key={at} tag={line === undefined ? undefined : say.jobs.rejectedAt(line)} tone="bad">
-            {(column ?? key) && <strong>{column ?? key}: </strong>}
+            {(key ?? column) && <strong>{[key, column].filter(Boolean).join(', ')}: </strong>}
             {describeProblem(problem)}
           </Note>
         ))}

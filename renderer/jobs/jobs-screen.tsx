@@ -3,7 +3,7 @@ import { useDisclosure } from '@mantine/hooks';
 import { IconListDetails } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { fractionDone, isUnfinished, type JobSnapshot } from '../../common/job.ts';
-import { dateAndTime, percent } from '../../common/messages/format.ts';
+import { bytes, dateAndTime, percent } from '../../common/messages/format.ts';
 import { say } from '../../common/messages/index.ts';
 import { call, forget, problemOf, useAction, useAnswer } from '../engine.ts';
 import { selectableRow } from '../parts/entity-views.tsx';
@@ -32,6 +32,7 @@ function JobRow({ job, isFirst }: { job: JobSnapshot; isFirst: boolean }): React
         <StateTag state={state} />{' '}
         {totals.rejected > 0 && <Tag tone="bad">{say.window.estimate.setAside(totals.rejected)}</Tag>}
       </td>
+      <td>{bytes(job.diskBytes)}</td>
     </tr>
   );
 }

@@ -1,9 +1,7 @@
 import { Modal, Table, Text } from '@mantine/core';
-import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { type KeyboardEvent, type ReactNode } from 'react';
 import { say } from '../../common/messages/index.ts';
 import type { ShownEntity, ShownValue } from '../../common/shown.ts';
-
-const MAX_COLUMNS = 60;
 
 export function ValueCell({ value }: { value: ShownValue | undefined }): ReactNode {
   if (!value) return <td />;
@@ -64,38 +62,5 @@ export function EntityDialog({ entity, onClose }: { entity: ShownEntity | undefi
         }}
       />
     </Modal>
-  );
-}
-
-export function EntityTable({ entities, label }: { entities: readonly ShownEntity[]; label: string }): ReactNode {
-  const [inspected, inspect] = useState<ShownEntity>();
-  const names = [...new Set(entities.flatMap(({ properties }) => properties.map(({ name }) => name)))].slice(
-    0,
-    MAX_COLUMNS,
-  );
-  return (
-    <div className="card sheet fills">
-      <table aria-label={label}>
-        <thead>
-          <tr>
-            <th>{say.window.key}</th>
-            {names.map((name) => (
-              <th key={name}>{name}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {entities.map((entity, row) => (
-            <tr key={entity.key} {...selectableRow(row === 0, () => inspect(entity))}>
-              <td className="mono">{entity.key}</td>
-              {names.map((name) => (
-                <ValueCell key={name} value={entity.properties.find((each) => each.name === name)} />
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      <EntityDialog entity={inspected} onClose={() => inspect(undefined)} />
-    </div>
   );
 }

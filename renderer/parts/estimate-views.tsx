@@ -88,10 +88,11 @@ interface PaceCardProps {
   pace: Pace;
   onChange: (pace: Pace) => void;
   estimates: Record<Pace['mode'] | 'chosen', Estimate | undefined>;
+  withChart?: boolean;
   compress: { value: boolean; onChange: (value: boolean) => void } | undefined;
 }
 
-export function PaceCard({ pace, onChange, estimates, compress }: PaceCardProps): ReactNode {
+export function PaceCard({ pace, onChange, estimates, compress, withChart = true }: PaceCardProps): ReactNode {
   const words = say.window.pace;
   const [isCustom, setCustom] = useState(hasCaps(pace));
   const { chosen } = estimates;
@@ -105,7 +106,7 @@ export function PaceCard({ pace, onChange, estimates, compress }: PaceCardProps)
   };
 
   return (
-    <Stack className="card fills" gap="sm" style={{ minHeight: 'min-content' }}>
+    <Stack className={withChart ? 'card fills' : 'card'} gap="sm" style={{ minHeight: 'min-content' }}>
       <Radio.Group label={words.title} value={isCustom ? 'custom' : pace.mode} onChange={choose}>
         <div className="cards">
           <ChoiceCard value="safe" title={words.safe} aside={timeOf(estimates.safe)}>
@@ -132,10 +133,14 @@ export function PaceCard({ pace, onChange, estimates, compress }: PaceCardProps)
           )}
         </Group>
       )}
-      <Text size="xs" c="dimmed" mb={-18}>
-        {words.chart}
-      </Text>
-      <RateChart label={words.chart} points={points} stepped formatX={formatElapsed} />
+      {withChart && (
+        <>
+          <Text size="xs" c="dimmed" mb={-18}>
+            {words.chart}
+          </Text>
+          <RateChart label={words.chart} points={points} stepped formatX={formatElapsed} />
+        </>
+      )}
     </Stack>
   );
 }

@@ -79,7 +79,7 @@ export function Figure({
       <h2 className="caption">{label}</h2>
       <div className={isBad ? 'figure bad' : 'figure'}>{value ?? '–'}</div>
       {children && (
-        <Text c="dimmed" size="sm" component="div">
+        <Text c="dimmed" size="sm" component="div" lineClamp={2}>
           {children}
         </Text>
       )}
@@ -129,7 +129,16 @@ export function ProblemCard({ problem, children }: { problem: Problem | undefine
     <div className="card notes" role="alert">
       <div className="note">
         <IconAlertTriangle size={18} className="bad" aria-hidden />
-        <div className="text">{describeProblem(problem)}</div>
+        <div className="text" style={{ whiteSpace: 'pre-wrap', userSelect: 'text' }}>
+          {describeProblem(problem)}
+          {problem.code === 'badFilter' && (
+            <div className="mono">
+              {problem.filter.slice(0, problem.at)}
+              <mark>{problem.filter.slice(problem.at, problem.at + 1) || ' '}</mark>
+              {problem.filter.slice(problem.at + 1)}
+            </div>
+          )}
+        </div>
         {children}
       </div>
     </div>
@@ -169,6 +178,9 @@ interface ConfirmProps {
   yes: string;
   no?: string;
   disabled?: boolean;
+  isHarmless?: boolean;
+  /** So that it can say why, if what it confirms then fails. */
+  staysOpen?: boolean;
   onClose: () => void;
   onConfirm: () => void;
   children: ReactNode;
@@ -180,12 +192,14 @@ export function Confirm({
   yes,
   no = say.window.back,
   disabled,
+  isHarmless,
+  staysOpen,
   onClose,
   onConfirm,
   children,
 }: ConfirmProps): ReactNode {
   const confirm = (): void => {
-    onClose();
+    if (!staysOpen) onClose();
     onConfirm();
   };
   return (
@@ -195,7 +209,7 @@ export function Confirm({
         <Button variant="default" onClick={onClose}>
           {no}
         </Button>
-        <Button color="red.9" disabled={disabled} onClick={confirm}>
+        <Button color={isHarmless ? undefined : 'red.9'} disabled={disabled} onClick={confirm}>
           {yes}
         </Button>
       </Group>

@@ -1,4 +1,8 @@
 import { type DragEvent, type ReactNode, useState } from 'react';
+import { BrowseScreen } from '../browse/browse-screen.tsx';
+import { CopyScreen } from '../selection/copy-screen.tsx';
+import { DeleteScreen } from '../selection/delete-screen.tsx';
+import { DownloadWizard } from '../selection/download-wizard.tsx';
 import { JobScreen } from '../job/job-screen.tsx';
 import { JobsScreen } from '../jobs/jobs-screen.tsx';
 import { beginUpload } from '../upload/draft.ts';
@@ -11,6 +15,14 @@ function CurrentScreen(): ReactNode {
   switch (screen.name) {
     case 'upload':
       return <UploadWizard />;
+    case 'download':
+      return <DownloadWizard />;
+    case 'browse':
+      return <BrowseScreen />;
+    case 'copy':
+      return <CopyScreen />;
+    case 'delete':
+      return <DeleteScreen />;
     case 'jobs':
       return <JobsScreen />;
     case 'job':

@@ -1,25 +1,25 @@
 import { Modal, UnstyledButton } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import { IconListDetails, IconUpload } from '@tabler/icons-react';
+import { IconDownload, IconListDetails, IconTable, IconUpload } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { isUnfinished } from '../../common/job.ts';
 import { say } from '../../common/messages/index.ts';
 import { useAnswer } from '../engine.ts';
 import { colourBar } from '../parts/layout.tsx';
 import { Tag, TargetTag } from '../parts/tag.tsx';
-import { ConnectionPicker } from '../connections/connection-picker.tsx';
+import { CurrentConnection } from '../connections/connection-picker.tsx';
 import { show, useShell } from './state.ts';
 
 /** Jobs begun on the command line are found by looking now and then. */
 const LOOK_FOR_JOBS_MS = 3000;
-const ICONS = { upload: IconUpload, jobs: IconListDetails };
+const ICONS = { upload: IconUpload, download: IconDownload, browse: IconTable, jobs: IconListDetails };
 
 export function Sidebar(): ReactNode {
   const { screen, connection, target } = useShell();
   const unfinished =
     useAnswer('jobs', {}, { everyMs: LOOK_FOR_JOBS_MS }).data?.filter(({ state }) => isUnfinished(state)).length ?? 0;
   const [isChoosing, choosing] = useDisclosure();
-  const current = screen.name === 'job' ? 'jobs' : screen.name;
+  const current = { job: 'jobs', copy: 'browse', delete: 'browse' }[screen.name as string] ?? screen.name;
   return (
     <nav className="sidebar" aria-label={say.window.navigation}>
       <div className="brand">Longshore</div>
@@ -54,7 +54,7 @@ export function Sidebar(): ReactNode {
         size="xl"
         closeButtonProps={{ 'aria-label': say.window.close }}
       >
-        <ConnectionPicker />
+        <CurrentConnection />
       </Modal>
     </nav>
   );

@@ -3,7 +3,8 @@ import type { Connection } from '../../common/settings.ts';
 import { SANDBOX, type Target, targetSchema } from '../../common/target.ts';
 
 export type Screen =
-  { readonly name: 'upload' | 'jobs' } | { readonly name: 'job'; readonly job: string; readonly resume?: boolean };
+  | { readonly name: 'upload' | 'download' | 'browse' | 'copy' | 'delete' | 'jobs' }
+  | { readonly name: 'job'; readonly job: string; readonly resume?: boolean };
 
 interface ShellState {
   readonly screen: Screen;

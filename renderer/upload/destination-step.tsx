@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { say } from '../../common/messages/index.ts';
 import { problemOf } from '../engine.ts';
 import { Note, ProblemCard, SmallButton } from '../parts/layout.tsx';
-import { ConnectionPicker } from '../connections/connection-picker.tsx';
+import { CurrentConnection } from '../connections/connection-picker.tsx';
 import { show } from '../shell/state.ts';
 import { changeDraft } from './draft.ts';
 import type { Upload } from './use-upload.ts';
@@ -55,7 +55,7 @@ export function DestinationStep({ upload }: { upload: Upload }): ReactNode {
     <WizardScreen upload={upload} next={upload.kindState.isSuccess}>
       <div className="card">
         <h2 className="caption">{say.window.target.title}</h2>
-        <ConnectionPicker />
+        <CurrentConnection />
       </div>
       <div className="card">
         <TextInput

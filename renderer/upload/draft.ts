@@ -9,13 +9,18 @@ import { show } from '../shell/state.ts';
 export const STEPS = ['file', 'destination', 'columns', 'review'] as const;
 
 /** What the user has chosen so far. Anything undefined follows what is detected or proposed. */
-export interface Draft extends Pick<UploadRequest, 'ifExists' | 'append' | 'duplicates' | 'compress'> {
+export interface Draft extends Pick<
+  UploadRequest,
+  'ifExists' | 'append' | 'duplicates' | 'compress' | 'deleteMissing' | 'noUndo'
+> {
   readonly step: number;
   readonly file: string | undefined;
   readonly reading: Reading;
   readonly kind: string | undefined;
   /** The user's mapping, and the proposal that it was made from; none if it came from a file. */
   readonly edited: { readonly mapping: Mapping; readonly from: Mapping | undefined } | undefined;
+  /** The mapping was found beside the file. */
+  readonly isMappingFound?: boolean;
   readonly pace: Pace | undefined;
 }
 
@@ -33,9 +38,17 @@ export const useDraft = create<Draft>(() => BLANK);
 
 export const changeDraft = (changes: Partial<Draft>): void => useDraft.setState(changes);
 
+export function applyMapping(mapping: Mapping): void {
+  changeDraft({
+    edited: { mapping, from: undefined },
+    kind: mapping.kind,
+    ...(mapping.source && { reading: mapping.source }),
+  });
+}
+
 export function beginUpload(file?: string): void {
   // The same file may have been edited since it was last looked at.
-  forget('detect', 'propose', 'preview', 'check', 'kindState');
+  forget('detect', 'propose', 'preview', 'check', 'compare', 'kindState', 'mappingFor');
   useDraft.setState({ ...BLANK, file }, true);
   show({ name: 'upload' });
 }

@@ -4,7 +4,7 @@ import { ENCODINGS } from '../../common/encodings.ts';
 import { say } from '../../common/messages/index.ts';
 import type { Detection, Reading } from '../../common/reading.ts';
 import { problemOf } from '../engine.ts';
-import { ProblemCard, SmallButton } from '../parts/layout.tsx';
+import { Note, ProblemCard, SmallButton } from '../parts/layout.tsx';
 import { changeDraft, useDraft } from './draft.ts';
 import { changeReading, ReadingForm } from './reading-form.tsx';
 import type { Upload } from './use-upload.ts';
@@ -86,6 +86,7 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
   const { detection, isDetected, detectionError } = upload;
   const failure = problemOf(detectionError);
   const hasChoices = useDraft((draft) => Object.keys(draft.reading).length > 0);
+  const isMappingFound = useDraft((draft) => draft.isMappingFound);
   const tools = (
     <>
       <Button variant="default" onClick={() => void chooseDataFile()}>
@@ -111,7 +112,27 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
         {hasChoices && <SmallButton onClick={() => changeDraft({ reading: {} })}>{words.detectAgain}</SmallButton>}
       </ProblemCard>
       {!detection && !failure && <Skeleton className="fills" />}
-      {detection && (
+      {isMappingFound && (
+        <div className="card notes">
+          <Note
+            tag={say.wizard.columns.note}
+            tone="good"
+            actions={
+              <SmallButton
+                onClick={() => changeDraft({ isMappingFound: false, edited: undefined, kind: undefined, reading: {} })}
+              >
+                {words.ignoreMapping}
+              </SmallButton>
+            }
+          >
+            {words.foundMapping}
+          </Note>
+        </div>
+      )}
+      {detection?.layout.kinds && (
+        <div className="card">{words.entities(detection.layout.kinds, detection.layout.columns.length - 1)}</div>
+      )}
+      {detection && !detection.layout.kinds && (
         <>
           <ProblemCard problem={detection.doubt}>
             {answersTo(detection).map(([label, answer]) => (

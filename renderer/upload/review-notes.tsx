@@ -28,7 +28,7 @@ export function ExistingNote({ mapping: { kind, key }, state }: { mapping: Mappi
     ) : (
       <ChoiceSelect
         size="xs"
-        w={250}
+        w={280}
         aria-label={words.whereKeyExists}
         none={say.window.choose}
         choices={words.ifExists}
@@ -61,7 +61,7 @@ export function RejectNotes({ upload, check }: { upload: Upload; check: Check })
           actions={
             <ChoiceSelect
               size="xs"
-              w={250}
+              w={280}
               aria-label={words.duplicateRule}
               choices={words.duplicateRules}
               value={duplicates}

@@ -6,19 +6,21 @@ import { compresses, SANDBOX } from '../../common/target.ts';
 import type { UploadRequest } from '../../common/upload.ts';
 import { call, noteSnapshot, problemOf, useAction, useAnswer } from '../engine.ts';
 import { CommandNote, EstimateCards, PaceCard } from '../parts/estimate-views.tsx';
+import { StartButton } from '../parts/start-button.tsx';
 import { ProblemCard } from '../parts/layout.tsx';
 import { useSettings } from '../shell/settings.ts';
 import { show } from '../shell/state.ts';
 import { useCheckStatus } from './columns/columns-step.tsx';
 import { beginUpload, changeDraft, useDraft } from './draft.ts';
+import { RefreshNotes } from './refresh-notes.tsx';
 import { ExistingNote, HotSpotNote, mayHoldEntities, RejectNotes } from './review-notes.tsx';
 import type { Upload } from './use-upload.ts';
 import { WizardScreen } from './wizard-screen.tsx';
 
 function useRequest({ settled, kindState }: Upload): UploadRequest | undefined {
-  const { pace, compress, ifExists, append } = useDraft();
+  const { pace, compress, ifExists, append, deleteMissing, noUndo } = useDraft();
   if (!settled) return undefined;
-  const choice = settled.mapping.key === 'auto' ? { append } : { ifExists };
+  const choice = settled.mapping.key === 'auto' ? { append } : { ifExists, deleteMissing, noUndo };
   return {
     ...settled,
     compress,
@@ -71,6 +73,7 @@ export function ReviewStep({ upload }: { upload: Upload }): ReactNode {
       pace: defaultPace(SANDBOX),
       ifExists: request!.ifExists ?? 'replace',
       append: true,
+      deleteMissing: undefined,
     } as const;
     const snapshot = await call('upload', {
       ...request!,
@@ -95,9 +98,11 @@ export function ReviewStep({ upload }: { upload: Upload }): ReactNode {
           {words.rehearse}
         </Button>
       )}
-      <Button disabled={!isReady} loading={starting.isPending} onClick={() => starting.mutate(false)}>
-        {words.upload(targetName)}
-      </Button>
+      {target && (
+        <StartButton target={target} disabled={!isReady} onClick={() => starting.mutate(false)}>
+          {words.upload(targetName)}
+        </StartButton>
+      )}
     </>
   );
 
@@ -122,6 +127,9 @@ export function ReviewStep({ upload }: { upload: Upload }): ReactNode {
       )}
       <div className="card notes">
         {mapping && kindState.data && needsChoice && <ExistingNote mapping={mapping} state={kindState.data} />}
+        {request && check && needsChoice && request.mapping.key !== 'auto' && (
+          <RefreshNotes request={request} entities={check.workload.entities} />
+        )}
         {check && <RejectNotes upload={upload} check={check} />}
         {mapping &&
           proposal &&

@@ -1,14 +1,14 @@
 import { useDebouncedValue } from '@mantine/hooks';
 import type { UseQueryResult } from '@tanstack/react-query';
-import { useMemo } from 'react';
-import type { Mapping } from '../../common/mapping.ts';
+import { useEffect, useMemo } from 'react';
+import { type Mapping, withInferred } from '../../common/mapping.ts';
 import type { Proposal } from '../../common/proposal.ts';
 import type { Target } from '../../common/target.ts';
 import type { Check, KindState } from '../../common/upload.ts';
 import type { InputOf, OutputOf } from '../../preload/contract.ts';
 import { useAnswer } from '../engine.ts';
 import { useValidTarget } from '../shell/state.ts';
-import { changeDraft, STEPS, useDraft } from './draft.ts';
+import { applyMapping, changeDraft, STEPS, useDraft } from './draft.ts';
 import { followProposal } from './mapping-edits.ts';
 
 const TYPING_MS = 250;
@@ -42,7 +42,15 @@ function useSettled<Value>(value: Value): [Value, boolean] {
 
 export function useUpload(file: string): Upload {
   const { step, reading, edited, duplicates, kind: chosenKind } = useDraft();
-  const quick = useAnswer('detect', { file, reading, headOnly: true }, { keepLast: true });
+  const found = useAnswer('mappingFor', { file });
+  useEffect(() => {
+    if (!found.data || useDraft.getState().isMappingFound !== undefined) return;
+    applyMapping(found.data);
+    changeDraft({ isMappingFound: true });
+  }, [found.data]);
+  const quick = useAnswer('detect', found.isSuccess ? { file, reading, headOnly: true } : undefined, {
+    keepLast: true,
+  });
   const whole = useAnswer(
     'detect',
     quick.isSuccess && !quick.isPlaceholderData ? { file, reading, headOnly: false } : undefined,
@@ -51,9 +59,11 @@ export function useUpload(file: string): Upload {
   const isDetected = whole.isSuccess && !whole.data.doubt;
   const kind = chosenKind ?? detection?.kind ?? '';
 
+  const kinds = whole.data?.layout.kinds ?? [];
+  const otherKinds = kinds.length > 1 ? [...kinds] : [];
   const target = useValidTarget();
   const [place, isPlaceSettled] = useSettled(
-    target && kind !== '' && step >= STEPS.indexOf('destination') ? { target, kind, file } : undefined,
+    target && kind !== '' && step >= STEPS.indexOf('destination') ? { target, kind, otherKinds, file } : undefined,
   );
   const kindState = useAnswer('kindState', isPlaceSettled ? place : undefined);
 
@@ -64,7 +74,9 @@ export function useUpload(file: string): Upload {
 
   const mapping = useMemo(() => {
     if (!proposal) return undefined;
-    const own = edited?.from ? followProposal(edited.mapping, edited.from, proposal) : edited?.mapping;
+    const own = edited?.from
+      ? followProposal(edited.mapping, edited.from, proposal)
+      : edited && withInferred(edited.mapping, proposal.mapping);
     return {
       ...(own ?? proposal.mapping),
       kind,
@@ -82,7 +94,7 @@ export function useUpload(file: string): Upload {
     file,
     detection,
     isDetected,
-    detectionError: quick.error ?? whole.error,
+    detectionError: quick.error ?? whole.error ?? found.error,
     target,
     kind,
     kindState,

@@ -4,10 +4,10 @@ import type { ReactNode } from 'react';
 import { fractionDone } from '../../common/job.ts';
 import { percent } from '../../common/messages/format.ts';
 import { say } from '../../common/messages/index.ts';
-import { chooseConnection } from '../connections/connections.ts';
+import { chosenOf } from '../connections/connections.ts';
 import { call, useAnswer } from '../engine.ts';
 import { Note, Screen, SmallButton } from '../parts/layout.tsx';
-import { show } from '../shell/state.ts';
+import { show, useShell } from '../shell/state.ts';
 import { beginUpload } from './draft.ts';
 import { WizardSteps } from './wizard-screen.tsx';
 
@@ -19,7 +19,7 @@ export async function chooseDataFile(): Promise<void> {
 }
 
 async function trySample(): Promise<void> {
-  chooseConnection(undefined);
+  useShell.setState(chosenOf(undefined));
   beginUpload(await call('sampleFile', {}));
 }
 

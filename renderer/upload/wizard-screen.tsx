@@ -45,7 +45,7 @@ export function WizardScreen({
   const step = useDraft((draft) => draft.step);
   const facts = detection && [
     ENCODINGS[detection.layout.encoding][0],
-    delimiterName(detection.layout.delimiter),
+    detection.layout.kinds ? 'JSON' : delimiterName(detection.layout.delimiter),
     status ?? bytes(detection.size),
   ];
   const footer = (

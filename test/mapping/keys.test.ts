@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Mapping } from '../../common/mapping.ts';
-import { KeyTable } from '../../main/jobs/upload/key-table.ts';
+import { KeyTable } from '../../main/jobs/key-table.ts';
 import { HASH_WORDS, hashKey } from '../../main/mapping/key-hash.ts';
 import { convert } from '../support/converting.ts';
 

@@ -12,17 +12,18 @@ export const KILLS = Number(process.env.CHAOS_KILLS ?? 3);
  * A way to a place that fails a fifth of commits. `run` starts a command, kills it again and again at random
  * moments, resumes it each time, and returns the result of the run that finishes.
  */
-export async function chaosAt(place: Place, seed: number) {
+export async function chaosAt(place: Place, seed: number, alsoReads = false) {
   const random = seeded(seed);
-  const faults = commitFaults(random);
+  const faults = commitFaults(random, alsoReads);
   let onCall = () => {};
   let kills = 0;
+  let isCalm = false;
   const relay = await relayTo(place.address, (method, request, forward) => {
     onCall();
-    return faults.interfere(method, request, forward);
+    return isCalm ? forward() : faults.interfere(method, request, forward);
   });
 
-  async function run(command: (string | readonly string[])[], callsBetweenKills: number) {
+  async function run(command: (string | readonly string[])[], callsBetweenKills: number, afterEachKill = () => {}) {
     const earlier = new Set((await longshore('jobs')).json.jobs.map(({ job }: { job: string }) => job));
     for (let round = 0, args = command; ; round++) {
       const { child, ended } = start([...args, '--json']);
@@ -41,6 +42,7 @@ export async function chaosAt(place: Place, seed: number) {
       }
 
       kills++;
+      afterEachKill();
       const job = (await longshore('jobs')).json.jobs.find(({ job: id }: { job: string }) => !earlier.has(id));
       if (!job) continue;
       expect(job.read).toBe(job.written + job.skipped + job.rejected + job.pending);
@@ -56,6 +58,7 @@ export async function chaosAt(place: Place, seed: number) {
   return {
     flags: place.via(relay.address),
     run,
+    calm: (given: boolean) => (isCalm = given),
     report: () => ({ kills, ...faults.counts }),
     [Symbol.dispose]: () => relay[Symbol.dispose](),
   };

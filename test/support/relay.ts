@@ -28,12 +28,12 @@ export const onCommit =
 export const mutationsIn = (request: Buffer) => proto.CommitRequest.decode(request).mutations;
 
 /** Fails a fifth of commits: before applying them, midway, afterwards, or with an answer that comes before they land. */
-export function commitFaults(random: () => number) {
+export function commitFaults(random: () => number, alsoReads = false) {
   const counts = { commits: 0, before: 0, midway: 0, after: 0, late: 0 };
   const landing: Promise<unknown>[] = [];
   const faults = ['before', 'midway', 'after', 'late'] as const;
   const statuses = ['UNAVAILABLE', 'DEADLINE_EXCEEDED', 'ABORTED', 'RESOURCE_EXHAUSTED'] as const;
-  const interfere = onCommit(async (request, forward) => {
+  const failCommits = onCommit(async (request, forward) => {
     counts.commits++;
     if (random() >= 0.2) return forward();
     const fault = faults[(counts.before + counts.midway + counts.after + counts.late) % faults.length]!;
@@ -53,5 +53,9 @@ export function commitFaults(random: () => number) {
       );
     throw grpcError(statuses[Math.floor(random() * (fault === 'late' ? 2 : statuses.length))]!);
   });
+  const interfere: Interference = (method, request, forward) =>
+    alsoReads && method === 'RunQuery' && random() < 0.1
+      ? Promise.reject(grpcError('UNAVAILABLE'))
+      : failCommits(method, request, forward);
   return { interfere, counts, settled: () => Promise.all(landing) };
 }

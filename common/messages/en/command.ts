@@ -1,4 +1,3 @@
-import type { JobSnapshot } from '../../job.ts';
 import type { ParametersOf, ProblemCode } from '../../problems.ts';
 import { bytes, dollars, duration, number } from '../format.ts';
 import { count, entities, rows } from './words.ts';
@@ -32,6 +31,15 @@ const remedies: { [Code in ProblemCode]?: (parameters: ParametersOf<Code>) => st
   kindHasEntities: () => 'Use --append to add them, or --key COLUMN with --if-exists to update.',
   resumeInstead: ({ job }) =>
     `Go on with: longshore resume ${job}\nTo start again instead, use --if-exists or --append.`,
+  deletesTooMany: () => 'If it is, add --yes, or go on with: longshore resume --yes',
+  notConfirmed: () => 'In a script, add --yes.',
+  deleteNeedsKeys: () => 'Use --key COLUMN.',
+  cannotList: () => 'Use --kind, once for each.',
+  badFilter: ({ filter, at }) =>
+    `  ${filter.replaceAll(/\s/g, ' ')}\n  ${filter
+      .slice(0, at)
+      .replaceAll(/[^\u2e80-\ud7a3\uff00-\uff60]/g, ' ')
+      .replaceAll(/\S/g, '  ')}^`,
   noCredentials: () => 'A key file is given with --credentials FILE.',
   overtaken: ({ job }) => `To resume anyway: longshore resume ${job} --yes`,
   inputMissing: ({ job }) => `longshore resume ${job} --file NEW_PATH`,
@@ -60,8 +68,22 @@ export const command = {
   rehearsing: (file: string, kind: string, target: string, place: string) =>
     `Dry run of ${file} to ${kind} in ${target} (${place}); nothing is written`,
   resuming: (job: string, kind: string, target: string, place: string) => `Job ${job}: ${kind} in ${target} (${place})`,
+  usingMapping: (file: string) => `Using the mapping in ${file}`,
+  downloading: (kinds: string, target: string, place: string) => `Downloading ${kinds} from ${target} (${place})`,
+  deleting: (amount: number, kinds: string, target: string, place: string) =>
+    `Deleting ${entities(amount)} of ${kinds} from ${target} (${place})`,
+  copying: (kinds: string, from: string, toKinds: string, target: string, place: string) =>
+    `Copying ${kinds} from ${from} to ${toKinds} in ${target} (${place})`,
+  undoing: (job: string, amount: number, target: string, place: string) =>
+    `Undoing job ${job}: up to ${entities(amount)} in ${target} (${place})`,
+  typeKind: (kind: string) => `Type ${kind} to go on: `,
+  goOn: 'Go on? [y/N] ',
+  atLeast: 'This store cannot count quickly, so the job may be larger.',
+  namespaces: (all: readonly string[]) => `Namespaces: ${all.join(', ')}`,
+  howToUndo: (job: string) => `To take it back: longshore undo ${job}`,
+  listedAt: (file: string) => `They are listed in ${file}`,
   estimate: (time: string, limit: string, amount: number, sent: number) =>
-    `Estimate: ${time}, ${limit}; ${entities(amount)}, ${bytes(sent)} to send`,
+    `Estimate: ${time}, ${limit}; ${entities(amount)}, ${bytes(sent)} to move`,
   cost: (amount: number) => `about ${dollars(amount)}`,
   free: 'within the free quota',
   risingKeys:
@@ -73,8 +95,6 @@ export const command = {
   perSecond: (rate: number) => `${number(rate)}/s`,
   left: (seconds: number) => `${duration(seconds)} left`,
   pausing: 'Pausing. Press Ctrl-C again to stop at once; that is safe too.',
-  totals: ({ read, written, skipped, rejected, pending }: JobSnapshot['totals']) =>
-    `${number(read)} read, ${number(written)} written, ${number(skipped)} skipped, ${number(rejected)} rejected${pending > 0 ? `, ${number(pending)} pending` : ''}`,
   dryTotals: (read: number, toWrite: number, skipped: number, rejected: number) =>
     `${number(read)} read, ${number(toWrite)} to write, ${number(skipped)} to skip, ${number(rejected)} rejected`,
   moreRejects: (more: number) => `… and ${count(more, 'more row')}`,
@@ -84,6 +104,6 @@ export const command = {
   howToResume: (job: string) => `Go on with: longshore resume ${job}`,
   noJobs: 'There are no jobs yet.',
   cleared: (jobs: number) => `Removed ${count(jobs, 'ended job')} from the history.`,
-  jobColumns: ['JOB', 'STATE', 'DONE', 'WHAT', 'WHERE'],
+  jobColumns: ['JOB', 'STATE', 'DONE', 'WHAT', 'WHERE', 'DISK'],
   paceChanged: (job: string) => `Changed the pace of job ${job}.`,
 };

@@ -1,8 +1,9 @@
-import type { Hold, JobSnapshot, JobState } from '../../job.ts';
+import type { Hold, JobSnapshot, JobState, JobType } from '../../job.ts';
 import type { LimitingFactor } from '../../pace.ts';
 import type { Target } from '../../target.ts';
-import { bytes, clock, dateAndTime, duration, fileName, number } from '../format.ts';
-import { count } from './words.ts';
+import { bytes, clock, dateAndTime, duration, fileName, list, number } from '../format.ts';
+import type { Comparison } from '../../upload.ts';
+import { count, entities } from './words.ts';
 
 /** Wording that the window and the command line share. */
 export const jobs = {
@@ -16,7 +17,41 @@ export const jobs = {
     failed: 'Failed',
   } satisfies Record<JobState, string>,
 
-  title: ({ file, kind }: JobSnapshot) => `${fileName(file!)} → ${kind}`,
+  title({ type, file = '', kind, toKind }: JobSnapshot): string {
+    return {
+      upload: `${fileName(file)} → ${kind}`,
+      download: `${kind} → ${fileName(file)}`,
+      copy: `Copy of ${kind}${toKind ? ` → ${toKind}` : ''}`,
+      delete: `Delete from ${kind}`,
+      undo: `Undo in ${kind}`,
+      verify: `Verify ${kind}`,
+    }[type];
+  },
+
+  /** What `written`, `skipped` and `rejected` mean for each type of job. */
+  outcomes: {
+    upload: ['written', 'skipped', 'rejected'],
+    download: ['written', 'skipped', 'rejected'],
+    copy: ['written', 'skipped', 'rejected'],
+    delete: ['deleted', 'skipped', 'refused'],
+    undo: ['taken back', 'already as before', 'left alone'],
+    verify: ['written', 'as written', 'missing or different'],
+  } satisfies Record<JobType, [string, string, string]>,
+
+  totals({ type, totals: { read, written, skipped, rejected, pending }, tallies: { deleted } }: JobSnapshot): string {
+    const parts = [written, skipped, rejected]
+      .map((amount, at) => `${number(amount)} ${jobs.outcomes[type][at]!}`)
+      .slice(type === 'verify' ? 1 : 0);
+    if (pending > 0) parts.push(`${number(pending)} pending`);
+    return `${number(read)} read, ${parts.join(', ')}${deleted > 0 ? `; ${number(deleted)} deleted` : ''}`;
+  },
+
+  comparison: (found: Comparison) =>
+    `${number(found.new)} new, ${number(found.changed)} changed, ${number(found.unchanged)} unchanged.`,
+  dropped: (dropped: Comparison['dropped']) =>
+    `A replace drops ${list(dropped.map(({ property, entities: from }) => `${property} from ${entities(from)}`))}.`,
+  missing: ({ missing, stored }: NonNullable<Comparison['missing']>) =>
+    `The file lacks ${number(missing)} of the ${number(stored)} stored entities.`,
 
   targetTypes: { sandbox: 'Sandbox', emulator: 'Emulator', cloud: 'Google Cloud' } satisfies Record<
     Target['type'],

@@ -1,4 +1,4 @@
-import type { Encoding } from '../../encodings.ts';
+import { type Encoding, type OutputEncoding, outputEncodingLabel } from '../../encodings.ts';
 import type { PropertyType } from '../../mapping.ts';
 import { bytes, number } from '../format.ts';
 import { aValueOf, count, encodingName, names } from './words.ts';
@@ -38,7 +38,7 @@ export const problems = {
   notAFile: ({ file }: File) =>
     `${file} is not an ordinary file. Longshore reads its input more than once, so save it as a file first.`,
   unknownFormat: ({ file }: File) =>
-    `The name of ${file} does not say what format it is in. Longshore reads CSV and TSV.`,
+    `The name of ${file} does not say what format it is in. Longshore knows .csv, .tsv and .entities.ndjson.`,
   notText: ({ file }: File) => `${file} is not a text file. If it is a workbook or an archive, save its data as CSV.`,
   emptyFile: ({ file }: File) => `${file} is empty.`,
   lineTooLong: ({ line, limit }: Line & Limit) =>
@@ -70,6 +70,13 @@ export const problems = {
   wrongCellCount: ({ expected, found }: { expected: number; found: number }) =>
     `The row has ${count(found, 'cell')} where the table has ${count(expected, 'column')}.`,
   repeatedHeader: (_: None) => 'The row repeats the header.',
+  notAnEntity: (_: None) => 'The line is not an entity in JSON, with a "key" and "properties".',
+  sameNewKey: ({ key }: { key: string }) => `Another entity has already been given the key ${key}.`,
+  unencodable: ({ character, encoding }: { character: string; encoding: OutputEncoding }) =>
+    `${outputEncodingLabel(encoding)} has no "${character}". UTF-8 has every character.`,
+  changedSince: (_: None) => 'It has been changed since the job wrote it, so it is left alone.',
+  differsNow: (_: None) => 'It differs from what the job wrote.',
+  missingNow: (_: None) => 'It is missing.',
   duplicateKey: ({ line }: Line) => `The row has the same key as line ${number(line)}.`,
   keyAlreadySent: ({ line }: Line) =>
     `The row has the same key as line ${number(line)} of the file that was uploaded before.`,
@@ -160,6 +167,16 @@ export const problems = {
     `${kind} already holds entities, and these rows would be added to them with new IDs.`,
   resumeInstead: ({ job, kind }: Job & Kind) =>
     `${kind} already holds entities, and job ${job} has not finished uploading this file to it.`,
+  deleteNeedsKeys: (_: None) => 'Entities can be known to be missing from a file only if their keys come from it.',
+  deletesTooMany: ({ missing, stored }: { missing: number; stored: number }) =>
+    `The file lacks ${number(missing)} of the ${number(stored)} stored entities, which is over a fifth. Is it the whole file? Nothing has been deleted.`,
+  notConfirmed: (_: None) => 'Nothing was changed, because it was not confirmed.',
+  oneKindOnly: (_: None) => 'A new kind or a mapping applies to one kind at a time, and there are several here.',
+  copyGoesNowhere: (_: None) =>
+    'The destination is the source. Choose another project, database, namespace or kind, or give a mapping to change the entities in place.',
+  keysChangeInPlace: (_: None) => 'A mapping cannot change keys in place. Copy to another kind instead.',
+  cannotList: (_: None) => 'This store cannot list its kinds. Name them.',
+  noKinds: (_: None) => 'There are no entities in this namespace.',
   tooManyRejects: ({ rejected, limit }: { rejected: number } & Limit) =>
     `${count(rejected, 'row')} would be rejected, which is more than ${number(limit)}. Nothing was written.`,
 
@@ -195,6 +212,14 @@ export const problems = {
     `The rejected rows of job ${job} were already sent again, by job ${later}. Any that are left are that job's.`,
   overtaken: ({ job, later, kind }: Job & Kind & { later: string }) =>
     `Job ${later} has written to ${kind} since job ${job} stopped. Resuming may put older data over what it wrote.`,
+  wroteNothing: ({ job }: Job) => `Job ${job} does not write to Datastore, so there is nothing to undo or verify.`,
+  undoOff: ({ job }: Job) => `Job ${job} was run without undo, so what it replaced was not saved.`,
+  undoExpired: ({ job }: Job) => `The record of what job ${job} wrote was kept for 30 days, and is gone.`,
+  alreadyUndone: ({ job, later }: Job & { later: string }) => `Job ${job} has been undone already, by job ${later}.`,
+  nothingDeleted: (_: None) =>
+    'No missing entity is deleted, because some rows were rejected and their entities would look missing.',
+  snapshotOutlived: (_: None) =>
+    'The job outlived its snapshot, which the service keeps for an hour. What it read afterwards may be newer than the rest.',
   interrupted: (_: None) => 'The job was interrupted. Nothing is lost: it resumes where it stopped.',
   inputChanged: ({ file }: File) =>
     `${file} is not the file that the job began with. Put the original back, or cancel the job and upload the new file.`,

@@ -1,11 +1,10 @@
-import type { JobSnapshot } from '../../job.ts';
 import type { ShownType } from '../../shown.ts';
 import { bytes, clock, dollars, duration, number } from '../format.ts';
 import { count, entities, rows } from './words.ts';
 
 /** The window's frame, the parts that screens share, and the job screens. */
 export const window = {
-  screens: { upload: 'Upload', jobs: 'Jobs' },
+  screens: { upload: 'Upload', download: 'Download', browse: 'Browse', jobs: 'Jobs' },
   navigation: 'Screens',
   back: 'Back',
   continue: 'Continue',
@@ -17,7 +16,7 @@ export const window = {
   loading: 'Loading',
   kind: 'Kind',
   key: 'Key',
-  stepDone: 'done',
+  fullStop: '.',
   steps: 'Steps',
 
   types: {
@@ -44,8 +43,8 @@ export const window = {
     no: 'no',
     size: (size: number) => count(size, 'byte'),
     stored: (kind: string) => `Stored in ${kind}`,
-    first: (shown: number) => `the first ${entities(shown)}, read back`,
-    none: 'The kind is empty.',
+    none: 'No entity matches.',
+    sortBy: (name: string) => `Sort by ${name}`,
   },
 
   target: {
@@ -144,33 +143,47 @@ export const window = {
     cancelYes: 'Cancel the job',
     cancelNo: 'Keep it',
     progress: 'Progress',
-    of: (done: number, all: number | undefined) => (all === undefined ? rows(done) : `${number(done)} of ${rows(all)}`),
+    of: (done: number, all: number | undefined) =>
+      all === undefined ? number(done) : `${number(done)} of ${number(all)}`,
     left: (seconds: number) => `About ${duration(seconds)} left`,
     took: (seconds: number) => `Took ${duration(seconds)}`,
     safeToQuit: 'Safe to quit: the job resumes where it stopped.',
     pausing: 'Waiting for the commits in flight.',
     paused: 'Paused. It resumes exactly where it stopped, here or on the command line.',
-    accounted: ({ read, written, skipped, rejected, pending }: JobSnapshot['totals']) =>
-      `${number(read)} read: ${number(written)} written, ${number(skipped)} skipped, ${number(rejected)} set aside${pending > 0 ? `, ${number(pending)} not sent` : ''}.`,
     rate: 'Entities a second',
     sending: 'Sending',
     perSecond: (size: number) => `${bytes(size)}/s`,
     latency: 'Commit time',
     milliseconds: (time: number) => `${number(time)} ms`,
     retries: 'Retries',
-    written: 'Written',
-    skipped: 'Skipped',
     setAside: 'Set aside',
+    deleted: 'Deleted',
+    readTime: 'Read time',
+    receiving: 'Receiving',
     throughput: 'Throughput',
     limit: 'limit',
     troubles: { paused: 'paused', contention: 'throttled', network: 'no network' },
-    rejects: 'Rows set aside',
+    rejects: 'Rows set aside.',
     rejectsNote: 'Correct them in the file, save it, and send them again.',
     moreRejects: (more: number) => `and ${count(more, 'more row')}`,
     showRejects: 'Show the file',
     retry: 'Send corrected rows',
     retried: 'See how they fared',
-    another: 'Upload another file',
+    listed: 'Listed entities',
+    showFile: 'Show the file',
+    deleteAnyway: 'Delete them',
+    undo: 'Undo…',
+    undoQuestion: 'Undo this job?',
+    undoDetail:
+      'What it made is removed, and what it replaced or deleted is put back. An entity that has changed since is left alone and listed.',
+    undoYes: 'Undo the job',
+    undone: 'See the undo',
+    verify: 'Verify…',
+    verifyQuestion: 'Verify this job?',
+    verifyDetail: 'Everything that it wrote is read back and compared. Nothing is changed.',
+    verifyYes: 'Verify',
+    reviewEstimate: (amount: number, time: string, cost: number | undefined) =>
+      `Up to ${entities(amount)}: ${time}${cost ? `, about ${dollars(cost)}` : ''}.`,
   },
 
   jobs: {
@@ -179,9 +192,9 @@ export const window = {
     clear: 'Clear history…',
     clearQuestion: 'Clear the history?',
     clearDetail:
-      'Ended jobs are forgotten, with their rejected rows. Unfinished jobs stay, and no stored entity is touched.',
+      'Ended jobs are forgotten, with their rejected rows, and can no longer be undone. Unfinished jobs stay, and no stored entity is touched.',
     clearYes: 'Clear history',
-    columns: ['Job', 'Where', 'Started', 'Progress', 'State'],
+    columns: ['Job', 'Where', 'Started', 'Progress', 'State', 'Disk'],
     unfinished: (done: string, target: string) => `is ${done} done, in ${target}.`,
   },
 };

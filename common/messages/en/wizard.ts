@@ -8,7 +8,8 @@ export const wizard = {
 
   file: {
     drop: 'Drop a file here',
-    formats: 'CSV or TSV of any size. Its encoding, delimiter and column types are worked out for you.',
+    formats:
+      'CSV, TSV or Datastore entities of any size. The encoding, delimiter and column types are worked out for you.',
     choose: 'Choose a file…',
     sample: 'Try the sample',
     sampleNote: 'New here? The sample is a short list of Chinese cities in GBK, and goes to the sandbox.',
@@ -35,6 +36,10 @@ export const wizard = {
     lineEnd: 'Rows end with',
     anyLineEnd: 'Any line end',
     detected: 'Detected',
+    entities: (kinds: readonly string[], properties: number) =>
+      `Datastore's own entity JSON, which is stored exactly as it is: ${list(kinds.slice(0, 8))}${kinds.length > 8 ? ' and more' : ''}, with ${count(properties, 'property', 'properties')}.`,
+    foundMapping: 'This file was downloaded with a mapping, which is used so that its entities come back as they were.',
+    ignoreMapping: 'Do not use it',
     firstRows: 'First rows of the file',
     lineNumber: 'Line',
     checkingEncoding: 'Checking the encoding of the whole file…',
@@ -103,6 +108,7 @@ export const wizard = {
     joined: 'joined as a geo point',
     misfits: (amount: number) => `${number(amount)} ${amount === 1 ? 'does' : 'do'} not fit`,
     list: 'list',
+    typed: 'typed JSON',
     onLines: (lines: readonly number[], amount: number) =>
       `${amount === 1 ? 'Line' : 'Lines'} ${list([...lines.map(number), ...(amount > lines.length ? [count(amount - lines.length, 'other')] : [])])} will be set aside.`,
     rows,
@@ -152,8 +158,16 @@ export const wizard = {
     choose: 'Choose',
     whereKeyExists: 'Where a key exists:',
     mayHold: (kind: string) => `An unfinished job is writing to ${kind}.`,
-    ifExists: { replace: 'Replace it', merge: 'Merge into it', skip: 'Leave it as it is' },
+    ifExists: { replace: 'Replace it, keeping a copy for undo', merge: 'Merge into it', skip: 'Leave it as it is' },
     append: 'Add these rows to them, with new IDs',
+    refresh: 'Changes',
+    compare: (reads: number) => `Compare (${count(reads, 'read')})`,
+    compareNote: 'See how many entities are new, changed and unchanged.',
+    comparing: (fraction: number) => `Comparing with what is stored, ${percent(fraction)}`,
+    deleteMissing: 'Delete entities that the file does not have',
+    tooMany: 'That is over a fifth of the kind.',
+    deleteSoMany: 'Delete them all the same',
+    noUndo: 'Do not save anything for undo',
     duplicates: 'Repeats',
     repeated: (amount: number) => `${rows(amount)} ${amount === 1 ? 'has' : 'have'} the same key as an earlier one.`,
     lastWins: 'Where a key is in the file twice, the earlier rows are skipped.',

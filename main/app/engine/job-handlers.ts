@@ -1,13 +1,9 @@
 import type { Handlers } from '../../../preload/contract.ts';
-import { showEntity } from '../../datastore/show.ts';
 import { cancelJob } from '../../jobs/cancel.ts';
 import { askToStop, changePace, clearHistory, jobDetail, listJobs, readJob } from '../../jobs/history.ts';
 import type { JobQueue } from '../../jobs/queue.ts';
-import { connect, firstEntities } from '../../jobs/reads.ts';
 import { changeSettings, readSettings } from '../../jobs/settings.ts';
 import { createRetry } from '../../jobs/upload/retry.ts';
-
-const SHOWN_ENTITIES = 100;
 
 type Names =
   | 'jobs'
@@ -20,7 +16,6 @@ type Names =
   | 'retry'
   | 'changePace'
   | 'clearHistory'
-  | 'entities'
   | 'settings'
   | 'changeSettings';
 
@@ -37,9 +32,4 @@ export const jobHandlers = (queue: JobQueue): Handlers<Names> => ({
   clearHistory: () => clearHistory(),
   settings: () => readSettings(),
   changeSettings: ({ settings }) => changeSettings(settings),
-
-  async entities({ target, kind }, { signal }) {
-    using link = await connect(target, { signal });
-    return (await firstEntities(link, kind, SHOWN_ENTITIES)).map(showEntity);
-  },
 });

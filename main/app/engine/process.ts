@@ -3,11 +3,16 @@ import type { ENGINE_CALLS, Handlers, Notice, Request } from '../../../preload/c
 import { JobQueue } from '../../jobs/queue.ts';
 import { answerer } from '../answer.ts';
 import { jobHandlers } from './job-handlers.ts';
+import { selectionHandlers } from './selection-handlers.ts';
 import { uploadHandlers } from './upload-handlers.ts';
 
 const notify = (notice: Notice): void => process.parentPort.postMessage(notice);
 const queue = new JobQueue((snapshot) => notify({ type: 'snapshot', snapshot }));
-const handlers: Handlers<keyof typeof ENGINE_CALLS> = { ...uploadHandlers(queue), ...jobHandlers(queue) };
+const handlers: Handlers<keyof typeof ENGINE_CALLS> = {
+  ...uploadHandlers(queue),
+  ...selectionHandlers(queue),
+  ...jobHandlers(queue),
+};
 const answer = answerer((name, input, context) => handlers[name as keyof typeof handlers](input, context), notify);
 
 process.removeAllListeners('warning');

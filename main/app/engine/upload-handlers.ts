@@ -5,17 +5,19 @@ import { uploadCommand } from '../../cli/command-text.ts';
 import { detectLayout } from '../../formats/index.ts';
 import type { JobQueue } from '../../jobs/queue.ts';
 import { connect, roughCount } from '../../jobs/reads.ts';
+import { compareUpload } from '../../jobs/upload/compare.ts';
 import { checkUpload } from '../../jobs/upload/check.ts';
 import { type OnProgress, type OpenedFile, openFile, profileFile } from '../../jobs/upload/opened-file.ts';
 import { createUpload, estimateUpload, sampleKind, sourceFor, unfinishedJobOn } from '../../jobs/upload/plan.ts';
 import { writeWholeFile } from '../../jobs/whole-file.ts';
-import { formatMapping, readMappingFile } from '../../mapping/mapping-file.ts';
+import { formatMapping, readMappingBeside, readMappingFile } from '../../mapping/mapping-file.ts';
 import { previewRecords } from '../../mapping/preview.ts';
 import type { Profile } from '../../mapping/profile.ts';
 import { defaultKind, propose } from '../../mapping/propose.ts';
 import { probeLine } from '../../pacing/probe.ts';
 import { FileCache } from './file-cache.ts';
 
+const WORTH_COUNTING = 1_000_000;
 const PREVIEW_ROWS = 50;
 const PREVIEW_CELLS = 10_000;
 
@@ -52,6 +54,8 @@ type Names =
   | 'estimateUpload'
   | 'uploadCommand'
   | 'upload'
+  | 'compare'
+  | 'mappingFor'
   | 'readMapping'
   | 'saveMapping';
 
@@ -61,9 +65,17 @@ export const uploadHandlers = (queue: JobQueue): Handlers<Names> => ({
     return { ...detection, size: opened.size, kind: defaultKind(opened) };
   },
 
-  async kindState({ target, kind, file }, { signal }) {
+  async kindState({ target, kind, otherKinds, file }, { signal }) {
     using link = await connect(target, { signal });
-    return { ...(await roughCount(link, kind)), unfinished: unfinishedJobOn(target, kind, file) };
+    const counts = await Promise.all(
+      [...new Set([kind, ...otherKinds])].map((each) => roughCount(link, { kind: each }, WORTH_COUNTING)),
+    );
+    const count = counts.reduce((total, each) => total + each.count, 0);
+    return {
+      count,
+      isAtLeast: counts.some(({ isAtLeast }) => isAtLeast),
+      unfinished: unfinishedJobOn(target, kind, file),
+    };
   },
 
   async propose({ file, reading, target, kind, headOnly }, context) {
@@ -100,6 +112,13 @@ export const uploadHandlers = (queue: JobQueue): Handlers<Names> => ({
     return queue.add(await createUpload(source, request, request), { proxy });
   },
 
+  async compare(draft, context) {
+    const source = sourceFor(await open(draft.file, draft.mapping.source), draft);
+    using link = await connect(draft.target, context);
+    return await compareUpload(link, source, draft, untilAbandoned(context));
+  },
+
+  mappingFor: async ({ file }) => (await readMappingBeside(file)) ?? null,
   readMapping: ({ file }) => readMappingFile(file),
   saveMapping: ({ file, mapping }) => writeWholeFile(file, [Buffer.from(formatMapping(mapping))]),
 });

@@ -1,5 +1,5 @@
 import { fractionDone, type JobSnapshot } from '../../../common/job.ts';
-import { percent } from '../../../common/messages/format.ts';
+import { bytes, percent } from '../../../common/messages/format.ts';
 import { say } from '../../../common/messages/index.ts';
 import { Failure } from '../../../common/problems.ts';
 import { cancelJob } from '../../jobs/cancel.ts';
@@ -26,6 +26,7 @@ export const jobs: Handler = (_, { json, clear }) => {
     job.target.type === 'sandbox'
       ? say.jobs.targetTypes.sandbox
       : `${say.jobs.targetTypes[job.target.type]} ${job.target.project}`,
+    bytes(job.diskBytes),
   ]);
   if (json) printJson({ jobs: all.map(jobJson) });
   else if (rows.length > 0) print(table([say.command.jobColumns, ...rows]));
@@ -55,7 +56,7 @@ export const resume: Handler = ([id], options) => {
   if (!job) throw new Failure({ code: 'nothingToResume' });
   if (job.state === 'paused') changePace(job.id, paceFrom(options, job.pace));
   nameTarget(job);
-  return followJob(job.id, options, { movedTo: options.file, overtakenIsFine: options.yes });
+  return followJob(job.id, options, { movedTo: options.file, hasWord: options.yes });
 };
 
 export const retry: Handler = async ([id], options) => {

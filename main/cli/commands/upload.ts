@@ -1,20 +1,23 @@
-import type { Mapping } from '../../../common/mapping.ts';
+import { type Mapping, withInferred } from '../../../common/mapping.ts';
 import { fileName } from '../../../common/messages/format.ts';
 import { describeProblem, say } from '../../../common/messages/index.ts';
 import { defaultPace, type Estimate } from '../../../common/pace.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { HotSpot } from '../../../common/proposal.ts';
-import type { Target } from '../../../common/target.ts';
-import type { Check } from '../../../common/upload.ts';
-import { connect, isEmpty, type Link } from '../../jobs/reads.ts';
+import type { Check, Comparison, UploadRequest } from '../../../common/upload.ts';
+import { areEmpty, connect, type Link } from '../../jobs/reads.ts';
 import { checkUpload } from '../../jobs/upload/check.ts';
 import { choiceNeeded } from '../../jobs/upload/choice.ts';
 import { type OpenedFile, openFile } from '../../jobs/upload/opened-file.ts';
 import { createUpload, estimateUpload, sampleKind, sourceFor, unfinishedJobOn } from '../../jobs/upload/plan.ts';
 import { roughWorkload } from '../../jobs/upload/workload.ts';
+import { compareUpload } from '../../jobs/upload/compare.ts';
+import { refuseIfTooMany } from '../../jobs/upload/missing.ts';
+import { kindsOf } from '../../jobs/upload/spec.ts';
+import { unmappedColumns } from '../../mapping/columns.ts';
 import { compile } from '../../mapping/compile.ts';
 import { findHotSpots } from '../../mapping/hot-spots.ts';
-import { readMappingFile } from '../../mapping/mapping-file.ts';
+import { mappingFileBeside, readMappingBeside, readMappingFile } from '../../mapping/mapping-file.ts';
 import { amendMapping, defaultKind } from '../../mapping/propose.ts';
 import { probeLine } from '../../pacing/probe.ts';
 import type { Handler } from '../dispatch.ts';
@@ -36,7 +39,6 @@ import { describeRejection, explain, print, printJson, showProgress, tell } from
 
 interface Mapped {
   readonly mapping: Mapping;
-  readonly kindIsEmpty: boolean;
   /** Known only if the whole file has been read. */
   readonly records: number | undefined;
 }
@@ -49,12 +51,17 @@ async function mappingFor(
 ): Promise<Mapped> {
   if (saved) {
     const mapping = amendMapping(saved, opened, { kind: options.kind, key: options.key, types: typesFrom(options) });
-    return { mapping, kindIsEmpty: await isEmpty(link, mapping.kind), records: undefined };
+    const isWhole = mapping.others !== 'infer' || unmappedColumns(mapping, opened.layout.columns).length === 0;
+    if (isWhole) return { mapping, records: undefined };
+    return {
+      mapping: withInferred(mapping, (await proposeFor(opened, await sampleKind(link, mapping.kind), {})).mapping),
+      records: undefined,
+    };
   }
   const shape = await sampleKind(link, options.kind ?? defaultKind(opened));
   const proposal = await proposeFor(opened, shape, options);
   for (const remark of remarksOn(proposal)) tell(remark);
-  return { mapping: proposal.mapping, kindIsEmpty: !shape, records: proposal.rows + proposal.emptyRows };
+  return { mapping: proposal.mapping, records: proposal.rows + proposal.emptyRows };
 }
 
 function tellOfLayout({ layout: { headerRow }, reading }: OpenedFile): void {
@@ -75,7 +82,16 @@ function tellOfRejects({ groups, rejectsFile }: Check): void {
   if (rejectsFile) tell(say.command.rejectsAt(rejectsFile));
 }
 
-function reportDryRun(check: Check, estimate: Estimate, kind: string, target: Target, { json }: Options): number {
+const allNew = ({ workload, rejected }: Check): Comparison => ({
+  new: workload.entities,
+  changed: 0,
+  unchanged: 0,
+  rejected,
+  dropped: [],
+  missing: undefined,
+});
+
+function reportDryRun(check: Check, comparison: Comparison, estimate: Estimate, { json }: Options): number {
   const { workload, skipped, rejected, rejectsFile, notes, hotSpots } = check;
   for (const remark of [...notes.map(describeProblem), ...hotSpots.map(describeHotSpot)]) tell(remark);
   tellOfRejects(check);
@@ -84,17 +100,21 @@ function reportDryRun(check: Check, estimate: Estimate, kind: string, target: Ta
     printJson({
       job: null,
       state: 'dry-run',
-      kind,
-      targetType: target.type,
+      ...comparison,
       ...totals,
       rejectsFile,
       hotSpots,
       estimate,
     });
   } else {
-    print(
-      `${say.command.dryTotals(workload.read, workload.entities, skipped, rejected)}\n${describeEstimate(estimate)}`,
-    );
+    const { dropped, missing } = comparison;
+    const totals = say.command.dryTotals(workload.read, workload.entities, skipped, rejected);
+    const effects = [
+      say.jobs.comparison(comparison),
+      dropped.length > 0 && say.jobs.dropped(dropped),
+      missing && say.jobs.missing(missing),
+    ];
+    print([totals, ...effects, describeEstimate(estimate)].filter(Boolean).join('\n'));
   }
   return rejected > 0 ? EXIT.rejects : EXIT.done;
 }
@@ -102,18 +122,31 @@ function reportDryRun(check: Check, estimate: Estimate, kind: string, target: Ta
 export const upload: Handler = async ([file], options) => {
   const target = targetFrom(options);
   const { ifExists, append, compress, dryRun, duplicates = 'reject' } = options;
-  const request = { target, ifExists, append, compress, duplicates, pace: paceFrom(options, defaultPace(target)) };
+  const deleteMissing = options.deleteMissing ? (options.yes ? 'confirmed' : 'careful') : undefined;
+  const request: Omit<UploadRequest, 'file' | 'mapping'> = {
+    deleteMissing,
+    noUndo: options.undo === false,
+    target,
+    ifExists,
+    append,
+    compress,
+    duplicates,
+    pace: paceFrom(options, defaultPace(target)),
+  };
   const maxRejects = maxRejectsFrom(options);
   const prices = pricesFrom(options);
   maxWaitFrom(options);
 
-  const saved = options.mapping === undefined ? undefined : await readMappingFile(options.mapping);
+  const saved = await (options.mapping === undefined ? readMappingBeside(file!) : readMappingFile(options.mapping));
+  if (saved && options.mapping === undefined) tell(say.command.usingMapping(mappingFileBeside(file!)));
   const opened = await openFile(file!, { ...saved?.source, ...readingFrom(options) });
   tellOfLayout(opened);
   using link = await connect(target, { compress });
-  const { mapping, kindIsEmpty, records } = await mappingFor(opened, saved, link, options);
+  const { mapping, records } = await mappingFor(opened, saved, link, options);
   const source = sourceFor(opened, { ...request, mapping });
   const { kind } = mapping;
+  const kindIsEmpty = await areEmpty(link, kindsOf(source));
+  if (request.deleteMissing && mapping.key === 'auto') throw new Failure({ code: 'deleteNeedsKeys' });
 
   const choice = kindIsEmpty ? undefined : choiceNeeded(mapping, request);
   const begun = choice && unfinishedJobOn(target, kind, opened.file);
@@ -146,7 +179,13 @@ export const upload: Handler = async ([file], options) => {
     dryRun === true || (target.type === 'cloud' && workload.bytes > 1e6),
   );
   const estimate = estimateUpload(workload, { ...request, prices, line, ifExists: kindIsEmpty ? undefined : ifExists });
-  if (check && dryRun) return reportDryRun(check, estimate, kind, target, options);
+  const compares = !kindIsEmpty && mapping.key !== 'auto' && (dryRun === true || deleteMissing === 'careful');
+  const asked = { ifExists: dryRun ? ifExists : undefined, deleteMissing: options.deleteMissing, onlyMissing: !dryRun };
+  const comparison = compares
+    ? await compareUpload(link, source, asked, (done) => showProgress(done, say.command.checking))
+    : undefined;
+  if (check && dryRun) return reportDryRun(check, comparison ?? allNew(check), estimate, options);
+  if (comparison?.missing && comparison.rejected === 0) refuseIfTooMany(comparison.missing, false);
 
   const hotSpots =
     target.type === 'cloud' ? findHotSpots(compile(source.conversion), opened.firstRows, workload.entities) : [];

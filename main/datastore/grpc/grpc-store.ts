@@ -36,7 +36,7 @@ const identify = (key: Encoded): string => sortableKey(decodeKey(key).path);
 /** Google Cloud, or either of Google's emulators. */
 export class GrpcStore implements Store {
   readonly partition: Partition;
-  readonly commitsCanLandLate = true;
+  readonly isRemote = true;
   readonly #channel: Channel;
   readonly #database: { projectId: string; databaseId?: string };
   readonly #commitHeader: Uint8Array;

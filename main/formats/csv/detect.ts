@@ -2,10 +2,11 @@ import { excerpt, Failure, type Problem } from '../../../common/problems.ts';
 import type { Detection, Dialect, Layout, Reading } from '../../../common/reading.ts';
 import { byteOrderMarkOf, detectEncoding } from '../encoding/detect.ts';
 import { openInput, readAt } from '../input.ts';
-import { hasCells, type InputRecord } from '../records.ts';
+import { hasCells, type InputRecord, MAX_COLUMNS } from '../records.ts';
 import { decodeLoosely, decodeStrictly, unitSizeOf } from '../text.ts';
 import { type CsvPosition, cutBlock, SPAN } from './blocks.ts';
 import { detectDelimiter } from './delimiter.ts';
+import { unguardFormula } from './formulas.ts';
 import { findTableStart, nameColumns, type Row, type TableStart, usualWidth } from './header.ts';
 import { cellsOf, isBlank, rawRecord } from './parse.ts';
 import { MAX_RECORD_BYTES } from './scanner.ts';
@@ -16,8 +17,6 @@ const HEAD_LINES = 30;
 const JUDGED_ROWS = 100;
 const SHOWN_ROWS = 12;
 const SHOWN_CELLS = 30;
-/** Excel stops at 16,384, and Datastore indexes no more values than this. */
-const MAX_COLUMNS = 20_000;
 
 interface Request {
   readonly file: string;
@@ -47,12 +46,13 @@ export async function detectCsv({ file, size, format, reading, headOnly }: Reque
 
   const { encoding, readings } = reading.encoding
     ? { encoding: reading.encoding, readings: [] }
-    : await detectEncoding(file, bytes, headOnly && bytes.length < size);
+    : await detectEncoding(file, bytes, headOnly && bytes.length < size, reading.expectEncoding);
   const mark = byteOrderMarkOf(bytes);
   const bom = mark?.encoding === encoding;
   const markLength = bom ? mark.bytes.length : 0;
   const opening = decodeLoosely(bytes.subarray(markLength, markLength + 8192), encoding);
-  if (isBinary(opening, bytes) && !reading.encoding) throw new Failure({ code: 'notText', file });
+  if (isBinary(opening, bytes) && !reading.encoding && !bom && !reading.formulas)
+    throw new Failure({ code: 'notText', file });
 
   // Excel reads and writes a first line such as "sep=;".
   const declared = /^"?sep=([\t,;|])"?(?:\r\n|[\r\n])/i.exec(opening);
@@ -69,7 +69,13 @@ export async function detectCsv({ file, size, format, reading, headOnly }: Reque
   });
   const headWith = (delimiter: string): Head =>
     readHead(bytes, from, bytes.length >= size, dialectWith(delimiter), wantedLines);
-  const fixedDelimiter = reading.delimiter ?? declared?.[1] ?? (reading.format === 'tsv' ? '\t' : undefined);
+  // Longshore's own files begin with a name that shows the delimiter.
+  const own = /^"?__(key|line)__"?(?:(\t|[,;|] ?)|[\r\n])/.exec(opening);
+  const fixedDelimiter =
+    reading.delimiter ??
+    declared?.[1] ??
+    (own ? (own[2] ?? ',') : undefined) ??
+    (reading.format === 'tsv' ? '\t' : undefined);
   const guess = fixedDelimiter
     ? { delimiter: fixedDelimiter, doubt: undefined }
     : detectDelimiter((delimiter) => headWith(delimiter).rows, format === 'tsv' ? '\t' : ',');
@@ -78,8 +84,10 @@ export async function detectCsv({ file, size, format, reading, headOnly }: Reque
   const head = headWith(guess.delimiter);
   if (head.records.length === 0 && bytes.length < size)
     throw new Failure({ code: 'lineTooLong', line: 1, limit: 2 * MAX_RECORD_BYTES });
-  const start = tableStart(head, reading, file);
-  const table = describeTable(head, start, reading, dialect);
+  const guardsFormulas = (reading.formulas ?? (own?.[1] === 'key' ? 'guarded' : 'plain')) === 'guarded';
+  const start = tableStart(head, { ...reading, headerRow: reading.headerRow ?? (own ? 1 : undefined) }, file);
+  const row = guardsFormulas ? { ...start.row, cells: start.row.cells.map(unguardFormula) } : start.row;
+  const table = describeTable(head, { ...start, row }, reading, dialect);
   const totals =
     reading.totalsRow === 'keep' ? undefined : await findTotalsRow(input, size, table.dataStart.offset, dialect);
 
@@ -102,6 +110,7 @@ export async function detectCsv({ file, size, format, reading, headOnly }: Reque
       bom,
       lineEnd: reading.lineEnd ?? lineEndOf(opening),
       totalsAt: totals?.offset,
+      guardsFormulas,
     },
     doubt: doubts.find((each) => each !== false && each !== undefined),
     readings,

@@ -4,6 +4,7 @@ import type { Dialect, Layout } from '../../../common/reading.ts';
 import { type Block, hasCells, type InputRecord } from '../records.ts';
 import { decodeLoosely, decodeStrictly, encodeLoosely } from '../text.ts';
 import { SPAN } from './blocks.ts';
+import { unguardFormula } from './formulas.ts';
 import { FLAW, MAX_RECORD_BYTES } from './scanner.ts';
 
 const FLAW_PROBLEMS: Record<number, Problem | null> = {
@@ -100,8 +101,11 @@ export function* parseBlock(block: Block, layout: Layout): Generator<InputRecord
   for (let first = 0, end = 0; first < lines.length; first = end) {
     while (end < lines.length && spans[end * SPAN]! - spans[first * SPAN]! < SLICE_BYTES) end++;
     const slice = { ...block, spans: spans.subarray(first * SPAN, end * SPAN), lines: lines.subarray(first, end) };
-    for (const record of cellsOf(slice, layout, layout.usualCells))
-      yield hasCells(record) ? fitToColumns(record, layout) : record;
+    for (const record of cellsOf(slice, layout, layout.usualCells)) {
+      yield hasCells(record)
+        ? fitToColumns(layout.guardsFormulas ? record.map(unguardFormula) : record, layout)
+        : record;
+    }
   }
 }
 

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { Encoding } from '../../../common/encodings.ts';
 import type { EncodingReading } from '../../../common/reading.ts';
 import { chunksOf } from '../input.ts';
-import { decodeLoosely } from '../text.ts';
+import { decodeLoosely, decodeStrictly } from '../text.ts';
 import { WordSample } from './sample.ts';
 
 export interface EncodingGuess {
@@ -30,7 +30,12 @@ export function byteOrderMarkOf(head: Buffer): { encoding: Encoding; bytes: Buff
 }
 
 /** With `headOnly` the guess comes at once, but may change when the whole file has been seen. */
-export async function detectEncoding(file: string, head: Buffer, headOnly: boolean): Promise<EncodingGuess> {
+export async function detectEncoding(
+  file: string,
+  head: Buffer,
+  headOnly: boolean,
+  expected?: Encoding,
+): Promise<EncodingGuess> {
   const evident = byteOrderMarkOf(head)?.encoding ?? unmarkedUtf16(head);
   if (evident) return { encoding: evident, readings: [] };
 
@@ -46,6 +51,12 @@ export async function detectEncoding(file: string, head: Buffer, headOnly: boole
   const utf8Words = sample.words.length - others.length;
   // A few damaged rows do not make a file something else: they are rejected one by one.
   if (utf8Words >= others.length * 4) return { encoding: 'utf-8', readings: [] };
+
+  const readable =
+    expected && !expected.startsWith('utf')
+      ? others.filter((word) => decodeStrictly(word, expected) !== undefined)
+      : [];
+  if (expected && readable.length * 2 >= others.length) return { encoding: expected, readings: [] };
 
   // Imported late, since the detector's models are large and most files are UTF-8.
   const { isDecisive, rankEncodings } = await import('./rank.ts');

@@ -1,10 +1,11 @@
 import { parentPort, workerData } from 'node:worker_threads';
+import type { Converted } from '../../mapping/convert-block.ts';
 import { type InputOf, setUp, type SetupOf, type TaskName } from './tasks.ts';
 
 const { name, setup } = workerData as { name: TaskName; setup: SetupOf<TaskName> };
 const run = setUp(name, setup);
 
 parentPort!.on('message', (input: InputOf<TaskName>) => {
-  const output = run(input);
-  parentPort!.postMessage(output, 'mutations' in output ? [output.mutations.bytes.buffer] : []);
+  const output: object = run(input);
+  parentPort!.postMessage(output, 'mutations' in output ? [(output as Converted).mutations.bytes.buffer] : []);
 });

@@ -4,7 +4,7 @@ import { type Converted, OUTCOME, type RecordRejection } from '../../mapping/con
 import { HASH_WORDS } from '../../mapping/key-hash.ts';
 import { runOnThreads, threadsFor } from '../threads/pool.ts';
 import type { Reject } from '../work.ts';
-import { ENTRY_WORDS, KeyTable } from './key-table.ts';
+import { ENTRY_WORDS, KeyTable } from '../key-table.ts';
 import type { UploadSource } from './spec.ts';
 
 /** A block with everything settled that the file alone can settle. */

@@ -39,7 +39,7 @@ export async function openFile(given: string, reading: Reading = {}, knownLayout
   const lines = block?.lines ?? new Uint32Array();
   const firstShare = block ? (block.end - layout.dataStart.offset) / (size - layout.dataStart.offset) : 1;
   const firstRecords = records.map((record, at) => ({ line: lines[at]!, record }));
-  const firstProfile = profileRecords(records, lines, layout.columns.length);
+  const firstProfile = profileRecords(records, lines, layout);
   return { file, size, reading, layout, firstRecords, firstRows: records.filter(hasCells), firstProfile, firstShare };
 }
 
@@ -49,7 +49,7 @@ export async function profileFile(
   onProgress?: OnProgress,
 ): Promise<Profile> {
   if (firstShare === 1) return firstProfile;
-  const profile = profileRecords([], new Uint32Array(), layout.columns.length);
+  const profile = profileRecords([], new Uint32Array(), layout);
   for await (const [block, part] of runOnThreads(
     'profile',
     { layout },

@@ -6,12 +6,11 @@ import { compresses, kindIdentity, type Target } from '../../../common/target.ts
 import type { KindState, UploadRequest, Workload } from '../../../common/upload.ts';
 import { fingerprintOf } from '../../formats/input.ts';
 import { type KindShape, shapeOfKind } from '../../mapping/kind-shape.ts';
-import { estimate } from '../../pacing/estimate.ts';
 import { createJob, listJobs } from '../history.ts';
-import { Ledger } from '../ledger.ts';
+import { estimateNow } from '../estimating.ts';
 import { firstEntities, type Link } from '../reads.ts';
 import { conversionFor, type OpenedFile } from './opened-file.ts';
-import type { UploadSource } from './spec.ts';
+import { kindsOf, type UploadSource } from './spec.ts';
 import { demandOf } from './workload.ts';
 
 /** Enough to see what is usual in a kind, at the price of as many reads. */
@@ -19,7 +18,7 @@ const KIND_SAMPLE = 100;
 
 /** Undefined if the kind is empty. */
 export async function sampleKind(link: Link, kind: string): Promise<KindShape | undefined> {
-  const sample = await firstEntities(link, kind, KIND_SAMPLE);
+  const sample = await firstEntities(link, { kind }, KIND_SAMPLE);
   return sample.length === 0 ? undefined : shapeOfKind(sample);
 }
 
@@ -51,12 +50,7 @@ export interface UploadConditions {
 }
 
 export function estimateUpload(workload: Workload, { ifExists, compress, ...conditions }: UploadConditions): Estimate {
-  using ledger = new Ledger(conditions.target);
-  return estimate(demandOf(workload, ifExists, compresses(conditions.target, compress)), {
-    ...conditions,
-    writtenToday: ledger.writtenToday(),
-    now: Date.now(),
-  });
+  return estimateNow(demandOf(workload, ifExists, compresses(conditions.target, compress)), conditions);
 }
 
 /** Makes the job and returns its ID. Nothing is sent until it is run. */
@@ -66,11 +60,34 @@ export async function createUpload(
   known: { records?: number | undefined; retryOf?: string } = {},
 ): Promise<string> {
   const { file, size, layout, conversion, duplicates } = source;
-  const { target, pace, compress, ifExists, append } = request;
+  const { target, pace, compress, ifExists, append, deleteMissing, noUndo } = request;
+  if (deleteMissing && conversion.mapping.key === 'auto') throw new Failure({ code: 'deleteNeedsKeys' });
   const { records, retryOf } = known;
   const fingerprint = await fingerprintOf(file);
   if (fingerprint.size !== size) throw new Failure({ code: 'inputChanged', file });
   const { kind } = conversion.mapping;
-  const spec = { type: 'upload', fingerprint, layout, conversion, duplicates, ifExists, append, records } as const;
-  return createJob({ spec, file, kind, writesTo: [kind], target, pace, compress, retryOf, expected: records ?? null });
+  const spec = {
+    type: 'upload',
+    fingerprint,
+    layout,
+    conversion,
+    duplicates,
+    ifExists,
+    append,
+    deleteMissing,
+    records,
+  } as const;
+  return createJob({
+    spec,
+    file,
+    kind,
+    writesTo: kindsOf(source),
+    noUndo,
+    deletesMissing: deleteMissing !== undefined,
+    target,
+    pace,
+    compress,
+    retryOf,
+    expected: records ?? null,
+  });
 }

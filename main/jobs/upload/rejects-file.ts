@@ -15,9 +15,9 @@ export async function saveRejects(
 ): Promise<string> {
   const stem = path
     .parse(input)
-    .name.replace(/\.rejects$/, '')
+    .name.replace(/(?:\.rejects)?(?:\.entities)?$/, '')
     .slice(0, 60);
-  const file = path.join(folder, `${stem}.rejects.${layout.format}`);
+  const file = path.join(folder, `${stem}.rejects.${layout.format === 'entities' ? 'entities.ndjson' : layout.format}`);
   async function* worded(): AsyncGenerator<KeptReject> {
     for await (const { line, column = '', problem, raw } of rejects)
       yield { line: line!, column, reason: describeProblem(problem), raw: raw! };

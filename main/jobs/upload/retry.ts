@@ -1,7 +1,6 @@
 import { isUnfinished } from '../../../common/job.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { Reading } from '../../../common/reading.ts';
-import { detectLayout } from '../../formats/index.ts';
 import { Journal } from '../journal.ts';
 import { lockJob } from '../runner.ts';
 import { openFile } from './opened-file.ts';
@@ -12,40 +11,41 @@ export async function createRetry(id: string, correctedFile?: string): Promise<s
   using journal = Journal.open(id);
   using _lock = lockJob(journal);
   const { state, rejectsFile, retriedBy } = journal.get('status');
+  const spec = journal.get('spec');
   if (isUnfinished(state)) throw new Failure({ code: 'jobNotEnded', job: id });
-  if (!rejectsFile) throw new Failure({ code: 'noRejects', job: id });
+  if (!rejectsFile || spec.type !== 'upload') throw new Failure({ code: 'noRejects', job: id });
   // Rows with allocated IDs would be stored a second time.
   if (retriedBy) throw new Failure({ code: 'alreadyRetried', job: id, later: retriedBy });
 
-  const { layout, conversion, duplicates, ifExists } = journal.get('spec');
-  const { target, compress } = journal.get('heading');
-  const file = correctedFile ?? rejectsFile;
+  const { layout, conversion, duplicates, ifExists } = spec;
+  const { target, compress, noUndo } = journal.get('heading');
   const { decimal, dateFormat, zone } = conversion.habits;
-  const fixed: Reading = {
-    format: 'csv',
+  // The encoding and the delimiter are detected, since an editor may have saved it in others.
+  const reading: Reading = {
+    format: layout.format === 'tsv' ? 'csv' : layout.format,
+    expectEncoding: layout.encoding,
     headerRow: 1,
     totalsRow: 'keep',
+    formulas: layout.guardsFormulas ? 'guarded' : 'plain',
     quotes: layout.quotes,
     lineEnd: layout.onlyLineEnd,
+    ...(!/^[,;|\t]/.test(layout.delimiter) && { delimiter: layout.delimiter }),
     decimal,
     dateFormat,
     zone,
   };
-  // An editor may have saved it as Unicode or with another delimiter. Other encodings cannot be told from so few rows.
-  const { layout: found, readings } = await detectLayout(file, fixed);
-  const isUnicode = found.encoding.startsWith('utf') && (found.bom || readings.length === 0);
-  const keepsEncoding = !isUnicode && !layout.encoding.startsWith('utf');
-  const opened = await openFile(file, {
-    ...fixed,
-    ...(keepsEncoding && { encoding: layout.encoding }),
-    ...(found.columns.length === 1 && { delimiter: layout.delimiter }),
-  });
-
-  const source = sourceFor(opened, { mapping: conversion.mapping, target, duplicates });
+  const opened = await openFile(correctedFile ?? rejectsFile, reading);
+  // Entities need not have every property, so a few of them may lack some that the whole file had.
+  const has = new Set(opened.layout.columns);
+  const properties = conversion.mapping.properties.filter(
+    (rule) => layout.format !== 'entities' || has.has(rule.from ?? rule.name),
+  );
+  const source = sourceFor(opened, { mapping: { ...conversion.mapping, properties }, target, duplicates });
   const habits = opened.layout.delimiter === layout.delimiter ? conversion.habits : source.conversion.habits;
   const request = {
     target,
     compress,
+    noUndo,
     duplicates,
     pace: journal.get('pace'),
     ifExists: ifExists ?? 'skip',

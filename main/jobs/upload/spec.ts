@@ -1,3 +1,4 @@
+import { isWholePath } from '../../../common/mapping.ts';
 import type { Layout } from '../../../common/reading.ts';
 import type { UploadRequest } from '../../../common/upload.ts';
 import type { Fingerprint } from '../../formats/input.ts';
@@ -14,9 +15,16 @@ export interface UploadSource {
 
 /** An upload as its journal holds it. */
 export interface UploadSpec
-  extends Pick<UploadRequest, 'ifExists' | 'append'>, Pick<UploadSource, 'layout' | 'conversion' | 'duplicates'> {
+  extends
+    Pick<UploadRequest, 'ifExists' | 'append' | 'deleteMissing'>,
+    Pick<UploadSource, 'layout' | 'conversion' | 'duplicates'> {
   readonly type: 'upload';
   readonly fingerprint: Fingerprint;
   /** The number of records, where the whole file has been seen already. */
   readonly records: number | undefined;
+}
+
+/** The kinds that an upload writes to. */
+export function kindsOf({ layout, conversion: { mapping } }: Pick<UploadSource, 'layout' | 'conversion'>): string[] {
+  return [...new Set([mapping.kind, ...((isWholePath(mapping.key) && mapping.key.keepKinds && layout.kinds) || [])])];
 }

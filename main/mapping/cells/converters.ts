@@ -86,12 +86,16 @@ function clockReader(
     return (text) => read(text) ?? readEvidentDate(text);
   }
   if (format === 'unix-seconds' || format === 'unix-millis') {
-    return (text) => readUnixTime(text, format === 'unix-millis' ? 3 : 0);
+    return (text) => readUnixTime(text, format === 'unix-millis' ? 3 : 0) ?? readEvidentDate(text);
   }
   if (format === 'day-first' || format === 'month-first') {
     return (text) => readYearLastDate(text, format) ?? readEvidentDate(text);
   }
-  if (format) return compileDatePattern(format);
+  if (format) {
+    const read = compileDatePattern(format);
+    // A download writes RFC 3339 whatever the pattern, and must be read back by the same mapping.
+    return (text) => read(text) ?? (text.endsWith('Z') ? readEvidentDate(text) : undefined);
+  }
   return (text) => {
     const evident = readEvidentDate(text);
     if (evident) return evident;

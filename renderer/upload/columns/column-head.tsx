@@ -18,8 +18,9 @@ export interface Editing {
   readonly check: Check | undefined;
 }
 
-function summaryOf({ type, format, zone, order, split }: PropertyRule, { source }: Mapping): string {
+function summaryOf({ type, format, zone, order, split, typed }: PropertyRule, { source }: Mapping): string {
   const parts = [
+    typed && say.wizard.columns.typed,
     split && say.wizard.columns.list,
     format,
     type === 'timestamp' && (zone ?? source?.zone ?? 'UTC'),

@@ -6,7 +6,7 @@ import type { PreviewRow, Proposal } from '../../../common/proposal.ts';
 import { call, problemOf, useAction, useAnswer, useProgress } from '../../engine.ts';
 import { EntityDialog } from '../../parts/entity-views.tsx';
 import { ProblemCard, SmallButton } from '../../parts/layout.tsx';
-import { changeDraft } from '../draft.ts';
+import { applyMapping, changeDraft } from '../draft.ts';
 import { MappingEdits } from '../mapping-edits.ts';
 import type { Upload } from '../use-upload.ts';
 import { WizardScreen } from '../wizard-screen.tsx';
@@ -18,12 +18,7 @@ import { KeyEditor, ParentEditor } from './key-editors.tsx';
 async function openMapping(): Promise<void> {
   const file = await call('chooseFile', { purpose: 'mapping' });
   if (!file) return;
-  const mapping = await call('readMapping', { file });
-  changeDraft({
-    edited: { mapping, from: undefined },
-    kind: mapping.kind,
-    ...(mapping.source && { reading: mapping.source }),
-  });
+  applyMapping(await call('readMapping', { file }));
 }
 
 async function saveMapping(mapping: Mapping): Promise<void> {

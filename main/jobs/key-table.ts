@@ -1,4 +1,4 @@
-import { HASH_WORDS } from '../../mapping/key-hash.ts';
+import { HASH_WORDS } from '../mapping/key-hash.ts';
 
 /** An entry is a key's hash and then the line that has the key. Lines start at 1, so 0 marks a free slot. */
 export const ENTRY_WORDS = HASH_WORDS + 1;
@@ -12,6 +12,12 @@ const GROWTH = 1.4;
 export class KeyTable {
   readonly #shards = Array.from({ length: SHARDS }, () => new Uint32Array(8 * ENTRY_WORDS));
   readonly #sizes = new Uint32Array(SHARDS);
+
+  static of(claims: Iterable<Uint32Array>): KeyTable {
+    const table = new KeyTable();
+    for (const entries of claims) table.addEntries(entries);
+    return table;
+  }
 
   /** The line that has the key whose hash starts at `hashes[at]`, or 0. */
   lineOf(hashes: Uint32Array, at: number): number {

@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { OUTPUT_ENCODING_NAMES, outputEncodingNamed } from './encodings.ts';
+import { mappingSchema } from './mapping.ts';
+import { paceSchema } from './pace.ts';
+import { readingSchema } from './reading.ts';
+import type { ShownEntity } from './shown.ts';
+import { targetSchema } from './target.ts';
+import { uploadSchema } from './upload.ts';
+
+/** Stored entities to work on: those of some kinds that match a filter in GQL's WHERE syntax. */
+export const selectionSchema = z.object({
+  target: targetSchema,
+  kinds: z.array(z.string().min(1)).min(1),
+  where: z.string().optional(),
+});
+
+export type Selection = z.infer<typeof selectionSchema>;
+
+const running = { pace: paceSchema, compress: z.boolean().optional() };
+
+export const downloadSchema = selectionSchema.extend({
+  ...running,
+  file: z.string(),
+  format: readingSchema.shape.format,
+  encoding: z
+    .preprocess(
+      (name) => (typeof name === 'string' && outputEncodingNamed(name)) || name,
+      z.enum(OUTPUT_ENCODING_NAMES),
+    )
+    .optional(),
+  delimiter: readingSchema.shape.delimiter,
+  /** Properties (or `__key__`) to put first, in order and under a header of the user's choice. */
+  columns: z.array(z.object({ property: z.string(), header: z.string().min(1) })).optional(),
+  /** Properties to leave out: some, or all that `columns` does not name. */
+  omit: z.union([z.array(z.string()), z.literal('others')]).optional(),
+  mapping: mappingSchema.optional(),
+  overwrite: z.boolean().optional(),
+});
+
+export const deleteSchema = selectionSchema.extend({ ...running, noUndo: z.boolean().optional() });
+
+export const copySchema = selectionSchema.extend({
+  ...running,
+  ...uploadSchema.pick({ ifExists: true, noUndo: true }).shape,
+  to: targetSchema,
+  toKind: z.string().min(1).optional(),
+  mapping: mappingSchema.optional(),
+});
+
+export type DownloadRequest = z.infer<typeof downloadSchema>;
+export type DeleteRequest = z.infer<typeof deleteSchema>;
+export type CopyRequest = z.infer<typeof copySchema>;
+
+/** A job on stored entities. */
+export const selectionJobSchema = z.discriminatedUnion('type', [
+  downloadSchema.extend({ type: z.literal('download') }),
+  deleteSchema.extend({ type: z.literal('delete') }),
+  copySchema.extend({ type: z.literal('copy') }),
+]);
+
+export type SelectionJob = z.infer<typeof selectionJobSchema>;
+
+export const sizeSchema = z.object({
+  count: z.number(),
+  /** There may be more than `count`. */
+  isAtLeast: z.boolean(),
+  entityBytes: z.number(),
+});
+
+export type SelectionSize = z.infer<typeof sizeSchema>;
+
+/** A quick look at a selection. */
+export interface Survey extends SelectionSize {
+  readonly sample: readonly ShownEntity[];
+}
+
+export interface BrowsePage {
+  readonly entities: readonly ShownEntity[];
+  readonly cursor: string | undefined;
+}

@@ -1,0 +1,117 @@
+import { say } from '../../../common/messages/index.ts';
+import { defaultPace } from '../../../common/pace.ts';
+import { Failure } from '../../../common/problems.ts';
+import { type SelectionJob, selectionJobSchema, type Survey } from '../../../common/selection.ts';
+import { compresses, type Target } from '../../../common/target.ts';
+import { estimateNow } from '../../jobs/estimating.ts';
+import { createJob } from '../../jobs/history.ts';
+import { areEmpty, connect, type Link } from '../../jobs/reads.ts';
+import {
+  destinationKinds,
+  isInPlace,
+  planSelectionJob,
+  selectionDemand,
+  survey,
+  workedTarget,
+} from '../../jobs/selection-plan.ts';
+import { readMappingFile } from '../../mapping/mapping-file.ts';
+import { probeLine } from '../../pacing/probe.ts';
+import type { Handler } from '../dispatch.ts';
+import { describeEstimate, reportEstimate } from '../estimate-text.ts';
+import { followJob } from '../follow-job.ts';
+import { destinationFrom, maxWaitFrom, type Options, paceFrom, parsed, pricesFrom, targetFrom } from '../options.ts';
+import { confirm, entityTable, selectionFrom } from '../selecting.ts';
+import { tell } from '../terminal.ts';
+
+const SHOWN_BEFORE_DELETING = 5;
+
+const whereIs = (target: Target): [string, string] => [say.jobs.targetName(target), say.jobs.place(target)];
+
+function announce(job: SelectionJob, { count, sample }: Survey): void {
+  const kinds = job.kinds.join(', ');
+  if (job.type === 'download') tell(say.command.downloading(kinds, ...whereIs(job.target)));
+  if (job.type === 'copy')
+    tell(
+      say.command.copying(kinds, say.jobs.targetName(job.target), destinationKinds(job).join(', '), ...whereIs(job.to)),
+    );
+  if (job.type !== 'delete') return;
+  tell(say.command.deleting(count, kinds, ...whereIs(job.target)));
+  if (count > 0) tell(entityTable(sample.slice(0, SHOWN_BEFORE_DELETING)));
+}
+
+/** Where a copy writes, once it is known that nothing there is overwritten unasked. */
+async function destinationOf(
+  job: Extract<SelectionJob, { type: 'copy' }>,
+  { dryRun }: Options,
+): Promise<Link & Disposable> {
+  using opened = new DisposableStack();
+  const link = opened.use(await connect(job.to));
+  const kinds = destinationKinds(job);
+  if (!job.ifExists && !dryRun && !isInPlace(job) && !(await areEmpty(link, kinds)))
+    throw new Failure({ code: 'kindHasKeys', kind: kinds.join(', ') });
+  opened.move();
+  return link;
+}
+
+async function run(fields: object, options: Options): Promise<number> {
+  const source = targetFrom(options);
+  const to = 'type' in fields && fields.type === 'copy' ? destinationFrom(source, options) : source;
+  const prices = pricesFrom(options);
+  maxWaitFrom(options);
+  const mapping = options.mapping === undefined ? undefined : await readMappingFile(options.mapping);
+  using link = await connect(source);
+  const common = {
+    to,
+    mapping,
+    pace: paceFrom(options, defaultPace(to)),
+    compress: options.compress,
+    noUndo: options.undo === false,
+  };
+  const job = parsed(selectionJobSchema, { ...(await selectionFrom(link, source, options)), ...common, ...fields });
+  planSelectionJob(job, undefined);
+
+  using destination = job.type === 'copy' ? await destinationOf(job, options) : undefined;
+  const { store, courier } = destination ?? link;
+  const timesTheLine = options.dryRun === true && job.type !== 'download';
+  const [found, line] = await Promise.all([
+    survey(link, job, job.type === 'delete' || options.dryRun),
+    probeLine(store, courier, job.kinds[0]!, timesTheLine),
+  ]);
+  const estimate = estimateNow(selectionDemand(job, found, compresses(to, job.compress)), {
+    target: workedTarget(job),
+    pace: job.pace,
+    line,
+    prices,
+  });
+  announce(job, found);
+  if (options.dryRun) return reportEstimate(estimate, options);
+  tell(found.isAtLeast ? say.command.atLeast : describeEstimate(estimate));
+  if (job.type === 'delete' && found.count > 0) await confirm(job.target, job.kinds.join(', '), options);
+  return followJob(createJob(planSelectionJob(job, found)), options);
+}
+
+export const download: Handler = ([file], options) => {
+  const { format, encoding, delimiter, overwrite } = options;
+  const columns = options.columns?.split(',').map((column) => {
+    const [property, header = property] = column.split(/=(.*)/s);
+    return { property, header };
+  });
+  return run(
+    {
+      type: 'download',
+      file,
+      format,
+      encoding,
+      delimiter,
+      overwrite,
+      columns,
+      omit: columns && !options.andOthers ? 'others' : options.omit?.split(','),
+    },
+    options,
+  );
+};
+
+export const remove: Handler = (_, options) => run({ type: 'delete' }, options);
+
+export const copy: Handler = (_, options) =>
+  run({ type: 'copy', toKind: options.toKind, ifExists: options.ifExists }, options);

@@ -1,0 +1,109 @@
+import { open, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { inequalityProperties } from '../../datastore/filter/filter.ts';
+import { parseFilter } from '../../datastore/filter/parse.ts';
+import { sortableKey } from '../../datastore/key-order.ts';
+import type { Encoded } from '../../datastore/store.ts';
+import { pathOf } from '../../datastore/wire/decode.ts';
+import { WireWriter } from '../../datastore/wire/writer.ts';
+import type { JobBehaviour } from '../job-behaviour.ts';
+import type { Journal } from '../journal.ts';
+import { NO_WRITES } from '../prepared-writes.ts';
+import { type Selected, selected } from '../scan/selected.ts';
+import { runOnThreads, threadsFor } from '../threads/pool.ts';
+import { draftOf } from '../whole-file.ts';
+import type { Piece, Reject, Unit, WorkContext } from '../work.ts';
+import { assemble } from './assemble.ts';
+import { type DownloadSpec, filesOf } from './spec.ts';
+import type { LookedOver } from './tasks.ts';
+
+const ENTITY_FIELD = (1 << 3) | 2;
+const USUAL_ENTITY_BYTES = 150;
+
+const spoolFile = (journal: Journal): string => path.join(journal.folder, 'spool');
+
+function pieceOf(entities: readonly Encoded[]): Uint8Array {
+  const writer = new WireWriter(entities.reduce((size, { length }) => size + length + 4, 16));
+  for (const entity of entities) writer.blob(ENTITY_FIELD, entity);
+  return writer.finish();
+}
+
+/** Each unit's pages as pieces, with what a table needs to know of them. */
+async function* lookedOver(
+  context: WorkContext,
+  spec: DownloadSpec,
+  from: unknown,
+): AsyncGenerator<[Selected, readonly Uint8Array[], LookedOver[] | undefined]> {
+  const { style, choice, count = Infinity } = spec;
+  const units = selected(context, context.journal, spec, { snapshot: true, paced: true }, from);
+  const piecesOf = ({ pages }: Selected): Uint8Array[] => pages.map(({ entities }) => pieceOf(entities));
+  if (!style) {
+    for await (const unit of units) yield [unit, piecesOf(unit), undefined];
+    return;
+  }
+  const waiting: Selected[] = [];
+  async function* inputs(): AsyncGenerator<Uint8Array[]> {
+    for await (const unit of units) yield piecesOf(waiting[waiting.push(unit) - 1]!);
+  }
+  const setup = { encoding: style.encoding, choice, home: context.store.partition };
+  const threads = count === Infinity ? 1 : threadsFor(count * USUAL_ENTITY_BYTES);
+  for await (const [pieces, findings] of runOnThreads('lookOver', setup, inputs(), threads))
+    yield [waiting.shift()!, pieces, findings];
+}
+
+async function* units(context: WorkContext, spec: DownloadSpec, from: unknown): AsyncGenerator<Unit> {
+  const isInKeyOrder = inequalityProperties(parseFilter(spec.where, context.store.partition)).length === 0;
+  // Anything past the last journalled piece is from a unit that was cut short, and is simply never read.
+  await using spool = await open(spoolFile(context.journal), 'a');
+  let { size: offset } = await spool.stat();
+  for await (const [{ pages, bytes, ...rest }, whole, findings] of lookedOver(context, spec, from)) {
+    const pieces: Piece[] = [];
+    const rejects: Reject[] = [];
+    const chunks: Uint8Array[] = [];
+    for (const [at, { kind, entities }] of pages.entries()) {
+      const misfits = new Set(findings?.[at]!.rejects.map(({ row }) => row));
+      for (const reject of findings?.[at]!.rejects ?? []) rejects.push({ ...reject, row: rejects.length });
+      if (misfits.size === entities.length) continue;
+      const chunk = misfits.size === 0 ? whole[at]! : pieceOf(entities.filter((_, row) => !misfits.has(row)));
+      pieces.push({
+        kind,
+        rank: isInKeyOrder ? sortableKey(pathOf(entities[0]!)) : '',
+        offset,
+        length: chunk.length,
+        census: findings?.[at]!.census,
+      });
+      chunks.push(chunk);
+      offset += chunk.length;
+    }
+    await spool.appendFile(Buffer.concat(chunks));
+    await spool.datasync();
+    yield {
+      rows: 0,
+      bytes,
+      prepare: async () => ({
+        ...rest,
+        ...NO_WRITES,
+        written: rest.read - rejects.length,
+        skipped: 0,
+        rejects,
+        pieces,
+      }),
+    };
+  }
+}
+
+export const downloadJob: JobBehaviour<DownloadSpec> = {
+  open: async (context, spec) => ({
+    whenChanged: 'overwrite',
+    units: (from) => units(context, spec, from),
+    async finish() {
+      await using spool = await open(spoolFile(context.journal));
+      for (const output of spec.outputs) await assemble(context, spec, output, spool);
+    },
+  }),
+
+  async cleanUp(journal, spec) {
+    for (const file of [spoolFile(journal), ...filesOf(spec).map((each) => draftOf(each, journal.id))])
+      await rm(file, { force: true });
+  },
+};

@@ -1,0 +1,91 @@
+import path from 'node:path';
+import { readableAs } from '../../../common/encodings.ts';
+import { KEY_COLUMN, type Mapping, columnsOfKey } from '../../../common/mapping.ts';
+import { Failure } from '../../../common/problems.ts';
+import type { DownloadRequest } from '../../../common/selection.ts';
+import type { CsvStyle } from '../../formats/csv/writer.ts';
+import { formatOf } from '../../formats/index.ts';
+import type { ColumnChoice } from '../../mapping/census.ts';
+import { mappingFileBeside } from '../../mapping/mapping-file.ts';
+import type { SelectionSpec } from '../scan/selected.ts';
+
+export interface Output {
+  readonly file: string;
+  readonly kinds: readonly string[];
+}
+
+export interface DownloadSpec extends SelectionSpec {
+  readonly type: 'download';
+  readonly outputs: readonly Output[];
+  /** Undefined for Datastore's own JSON. */
+  readonly style: CsvStyle | undefined;
+  readonly choice: ColumnChoice;
+  readonly mapping: Mapping | undefined;
+  readonly overwrite: boolean;
+}
+
+/** A table has one header, so several kinds make several files: out.csv becomes out.Shop.csv and out.Item.csv. */
+function outputsOf(file: string, kinds: readonly string[]): Output[] {
+  if (kinds.length === 1) return [{ file, kinds }];
+  const { dir, name, ext } = path.parse(file);
+  const taken = new Set<string>();
+  return kinds.map((kind) => {
+    const stem = Array.from(kind.replace(/[^\p{L}\p{N}_-]/gu, '_'))
+      .slice(0, 40)
+      .join('');
+    let unique = stem;
+    // Some file systems ignore letter case.
+    for (let repeat = 2; taken.has(unique.toLowerCase()); repeat++) unique = `${stem}_${repeat}`;
+    taken.add(unique.toLowerCase());
+    return { file: path.join(dir, `${name}.${unique}${ext}`), kinds: [kind] };
+  });
+}
+
+function choiceOf({ mapping, columns, omit }: DownloadRequest): ColumnChoice {
+  if (!mapping) return { columns, omit };
+  const names = [
+    ...(columnsOfKey(mapping.key).length > 0 ? [KEY_COLUMN] : []),
+    ...mapping.properties.map(({ name }) => name),
+  ];
+  return { columns: names.map((property) => ({ property, header: property })), omit: 'others' };
+}
+
+export function downloadSpec(request: DownloadRequest, count: number | undefined): DownloadSpec {
+  const { kinds, where, mapping, overwrite = false } = request;
+  const file = path.resolve(request.file);
+  const format = formatOf(file, request);
+  const encoding = request.encoding ?? mapping?.source?.encoding ?? 'utf-8';
+  const delimiter = request.delimiter ?? mapping?.source?.delimiter ?? (format === 'tsv' ? '\t' : ',');
+  const headers = request.columns?.map(({ header }) => header) ?? [];
+  const repeated = headers.find((header, at) => headers.indexOf(header) !== at);
+  if (repeated !== undefined) throw new Failure({ code: 'repeatedProperty', name: repeated });
+  const isTable = format !== 'entities';
+  return {
+    type: 'download',
+    kinds,
+    where,
+    count,
+    outputs: isTable ? outputsOf(file, kinds) : [{ file, kinds }],
+    style: isTable ? { encoding, delimiter } : undefined,
+    choice: choiceOf(request),
+    mapping,
+    overwrite,
+  };
+}
+
+/** Every file that the job will write. */
+export function filesOf({ outputs, style }: DownloadSpec): string[] {
+  return outputs.flatMap(({ file }) => (style ? [file, mappingFileBeside(file)] : [file]));
+}
+
+/** The encoding and the delimiter are left to detection, since the file may be edited and saved in others. */
+export function mappingBeside(mapping: Mapping, typed: ReadonlySet<string>, { encoding }: CsvStyle): Mapping {
+  const expectEncoding = encoding.startsWith('utf') ? undefined : readableAs(encoding);
+  return {
+    ...mapping,
+    source: { headerRow: 1, totalsRow: 'keep', formulas: 'guarded', expectEncoding },
+    properties: mapping.properties.map(({ format: _, ...rule }) =>
+      typed.has(rule.name) ? { ...rule, typed: true } : rule,
+    ),
+  };
+}

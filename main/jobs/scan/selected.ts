@@ -1,0 +1,61 @@
+import { parseFilter } from '../../datastore/filter/parse.ts';
+import { formatKeyPath } from '../../datastore/key-text.ts';
+import { decodeKey, keyBytesOf } from '../../datastore/wire/decode.ts';
+import { HASH_WORDS, hashOfKey } from '../../mapping/key-hash.ts';
+import type { Journal } from '../journal.ts';
+import { KeyTable } from '../key-table.ts';
+import type { Link } from '../reads.ts';
+import { Scan, type Scanned, type ScanPosition, type ScanRequest } from './scan.ts';
+
+/** The part of a job's spec that says which entities it works on. */
+export interface SelectionSpec {
+  readonly kinds: readonly string[];
+  readonly where: string | undefined;
+  /** How many there seemed to be when the job was made. */
+  readonly count: number | undefined;
+}
+
+export interface Selected extends Scanned {
+  readonly read: number;
+  readonly bytes: number;
+  readonly claims: Uint32Array | undefined;
+  readonly expected: number | undefined;
+}
+
+export const keyText = (key: Uint8Array): string => formatKeyPath(decodeKey(key).path);
+
+/** A job's entities, each exactly once: a filter on an array can bring one up again for each element that matches. */
+export async function* selected(
+  link: Link,
+  journal: Journal,
+  { kinds, where, count }: SelectionSpec,
+  how: Pick<ScanRequest, 'keysOnly' | 'snapshot' | 'paced'>,
+  from: unknown,
+): AsyncGenerator<Selected> {
+  const filter = parseFilter(where, link.store.partition);
+  const seen = filter && KeyTable.of(journal.claims());
+  let total = journal.totals().read;
+  for await (const scanned of new Scan(link, { kinds, filter, ...how }, from as ScanPosition | undefined)) {
+    const claims: number[] = [];
+    const isNew = (entity: Uint8Array): boolean => {
+      const hash = hashOfKey(decodeKey(keyBytesOf(entity)));
+      if (seen!.lineOf(hash, 0) !== 0) return false;
+      seen!.set(hash, 0, 1);
+      claims.push(...hash.subarray(0, HASH_WORDS), 1);
+      return true;
+    };
+    const pages = seen
+      ? scanned.pages.map(({ kind, entities }) => ({ kind, entities: entities.filter(isNew) }))
+      : scanned.pages;
+    const all = pages.flatMap(({ entities }) => entities);
+    total += all.length;
+    yield {
+      pages,
+      next: scanned.next,
+      read: all.length,
+      bytes: all.reduce((sum, { length }) => sum + length, 0),
+      claims: seen && Uint32Array.from(claims),
+      expected: count === undefined ? undefined : Math.max(count, total),
+    };
+  }
+}

@@ -1,0 +1,134 @@
+import { existsSync } from 'node:fs';
+import { Failure } from '../../common/problems.ts';
+import type { CopyRequest, Selection, SelectionJob, SelectionSize, Survey } from '../../common/selection.ts';
+import { kindIdentity, partitionOf, type Target } from '../../common/target.ts';
+import { parseFilter } from '../datastore/filter/parse.ts';
+import { checkName } from '../datastore/limits.ts';
+import { showEntity } from '../datastore/show.ts';
+import { encode, writeEntity } from '../datastore/wire/encode.ts';
+import { compileTransfer } from '../mapping/transfer.ts';
+import type { Demand } from '../pacing/estimate.ts';
+import { changesKeys, type CopySpec, transferOf } from './copy/copy-job.ts';
+import { downloadSpec, filesOf } from './download/spec.ts';
+import { createJob, type NewJob } from './history.ts';
+import { countEntities, firstEntities, type Link, roughCount, type Selector } from './reads.ts';
+
+const SAMPLE = 20;
+const KEY_BYTES = 40;
+/** What gzip usually leaves of entities. */
+const COMPRESSED = 0.35;
+const ENTITIES_A_SECOND = { download: 80_000, delete: 150_000, copy: 40_000 };
+
+export function selectorsOf({ target, kinds, where }: Selection): Selector[] {
+  const filter = parseFilter(where, partitionOf(target));
+  return kinds.map((kind) => ({ kind, filter }));
+}
+
+export async function countSelection(link: Link, selection: Selection): Promise<number> {
+  const counts = await Promise.all(selectorsOf(selection).map((selector) => countEntities(link, selector)));
+  return counts.reduce((total, count) => total + count, 0);
+}
+
+/** Unless `exactly`, the count gives up early on a store that cannot aggregate. */
+export async function survey(link: Link, selection: Selection, exactly = false): Promise<Survey> {
+  const selectors = selectorsOf(selection);
+  const [counts, samples] = await Promise.all([
+    Promise.all(
+      selectors.map(async (selector) =>
+        exactly ? { count: await countEntities(link, selector), isAtLeast: false } : roughCount(link, selector),
+      ),
+    ),
+    Promise.all(selectors.map((selector) => firstEntities(link, selector, SAMPLE))),
+  ]);
+  const sample = samples.flat();
+  return {
+    count: counts.reduce((total, { count }) => total + count, 0),
+    isAtLeast: counts.some(({ isAtLeast }) => isAtLeast),
+    entityBytes:
+      sample.reduce((total, entity) => total + encode(writeEntity, entity).length, 0) / Math.max(1, sample.length),
+    sample: sample.map(showEntity),
+  };
+}
+
+/** The kinds that a copy writes to. */
+export function destinationKinds({
+  kinds,
+  toKind,
+  mapping,
+}: Pick<CopyRequest, 'kinds' | 'toKind' | 'mapping'>): string[] {
+  const renamed = toKind ?? mapping?.kind;
+  if (renamed !== undefined && kinds.length > 1) throw new Failure({ code: 'oneKindOnly' });
+  return renamed === undefined ? kinds : [renamed];
+}
+
+export function isInPlace(request: Pick<CopyRequest, 'target' | 'to' | 'kinds' | 'toKind' | 'mapping'>): boolean {
+  return kindIdentity(request.target, request.kinds[0]!) === kindIdentity(request.to, destinationKinds(request)[0]!);
+}
+
+/** Where the job's pace and bill apply. */
+export const workedTarget = (job: SelectionJob): Target => (job.type === 'copy' ? job.to : job.target);
+
+export function selectionDemand(
+  job: SelectionJob,
+  { count: entities, entityBytes }: SelectionSize,
+  compressing: boolean,
+): Demand {
+  const bytes = entities * entityBytes;
+  const base = { entities, bytes, computerSeconds: entities / ENTITIES_A_SECOND[job.type] };
+  if (job.type === 'download')
+    return { ...base, sentBytes: bytes, callsPerBatch: 1.7, operations: { read: entities, write: 0, delete: 0 } };
+  if (job.type === 'delete') {
+    return {
+      ...base,
+      sentBytes: entities * KEY_BYTES,
+      callsPerBatch: 2.7,
+      operations: { read: job.noUndo ? 0 : entities, write: 0, delete: entities },
+    };
+  }
+  const inTransaction = isInPlace(job) || job.ifExists === 'merge' || job.ifExists === 'skip';
+  const lookups = Number(job.ifExists !== undefined && !isInPlace(job)) + Number(inTransaction);
+  const operations = { read: entities * (1 + lookups), write: entities, delete: 0 };
+  return {
+    ...base,
+    sentBytes: bytes * (compressing ? COMPRESSED : 1),
+    callsPerBatch: 3.7 + lookups + Number(inTransaction),
+    operations,
+  };
+}
+
+function copyDetails(
+  request: CopyRequest,
+  count: number | undefined,
+): Pick<NewJob, 'spec' | 'target' | 'source' | 'writesTo' | 'toKind'> {
+  const { kinds, where, ifExists, target, to } = request;
+  const writesTo = destinationKinds(request);
+  const problem = writesTo.map(checkName).find(Boolean);
+  if (problem) throw new Failure(problem);
+  const inPlace = isInPlace(request);
+  const mapping = request.mapping && { ...request.mapping, kind: writesTo[0]! };
+  if (inPlace && !mapping) throw new Failure({ code: 'copyGoesNowhere' });
+  if (inPlace && changesKeys({ mapping })) throw new Failure({ code: 'keysChangeInPlace' });
+  const rename = writesTo[0] === kinds[0] ? undefined : { from: kinds[0]!, to: writesTo[0]! };
+  const spec: CopySpec = { type: 'copy', kinds, where, count, ifExists, inPlace, rename, mapping };
+  compileTransfer(transferOf(spec, target, to));
+  return { spec, target: to, source: target, writesTo, toKind: rename?.to };
+}
+
+/** Checks a job and gives what makes it. Nothing is stored yet. */
+export function planSelectionJob(job: SelectionJob, size: SelectionSize | undefined): NewJob {
+  const { kinds, where, target, pace, compress } = job;
+  const count = size && !size.isAtLeast ? size.count : undefined;
+  selectorsOf(job);
+  const common = { kind: kinds.join(', '), where, target, pace, compress, file: null, expected: count ?? null };
+  if (job.type === 'copy') return { ...common, noUndo: job.noUndo, ...copyDetails(job, count) };
+  if (job.type === 'delete')
+    return { ...common, noUndo: job.noUndo, writesTo: kinds, spec: { type: 'delete', kinds, where, count } };
+
+  const spec = downloadSpec(job, count);
+  const existing = job.overwrite ? undefined : filesOf(spec).find((file) => existsSync(file));
+  if (existing) throw new Failure({ code: 'outputExists', file: existing });
+  return { ...common, spec, writesTo: [], file: spec.outputs[0]!.file };
+}
+
+export const createSelectionJob = (job: SelectionJob, size: SelectionSize | undefined): string =>
+  createJob(planSelectionJob(job, size));

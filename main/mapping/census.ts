@@ -1,0 +1,90 @@
+import { KEY_COLUMN, type Mapping, type PropertyRule, type PropertyType } from '../../common/mapping.ts';
+import type { DownloadRequest } from '../../common/selection.ts';
+import type { Entity } from '../datastore/values.ts';
+import { byName } from '../datastore/wire/encode.ts';
+import { nameColumns } from '../formats/csv/header.ts';
+import { REJECT_COLUMNS } from '../formats/records.ts';
+import { isIndexed, naturalType } from './cells/plain.ts';
+
+type Sort = PropertyType | 'null' | 'blank' | 'unindexed';
+
+/** How often each property of some entities is of each sort. It survives JSON, and adds up. */
+export interface Census {
+  entities: number;
+  readonly properties: [name: string, counts: Partial<Record<Sort, number>>][];
+}
+
+export class CensusTaker {
+  #entities = 0;
+  readonly #properties = new Map<string, Partial<Record<Sort, number>>>();
+
+  count({ properties }: Entity): void {
+    this.#entities++;
+    for (const [name, value] of properties) {
+      this.#tally(name, value.value === '' ? 'blank' : (naturalType(value) ?? 'null'), 1);
+      if (!isIndexed(value)) this.#tally(name, 'unindexed', 1);
+    }
+  }
+
+  add({ entities, properties }: Census): void {
+    this.#entities += entities;
+    for (const [name, counts] of properties)
+      for (const [sort, count] of Object.entries(counts)) this.#tally(name, sort as Sort, count);
+  }
+
+  get census(): Census {
+    return { entities: this.#entities, properties: [...this.#properties] };
+  }
+
+  #tally(name: string, sort: Sort, count: number): void {
+    const counts = this.#properties.get(name) ?? this.#properties.set(name, {}).get(name)!;
+    counts[sort] = (counts[sort] ?? 0) + count;
+  }
+}
+
+const commonest = <Name extends string>(counts: Partial<Record<Name, number>>): Name | undefined =>
+  (Object.entries(counts) as [Name, number][]).toSorted(([a, x], [b, y]) => y - x || byName(a, b))[0]?.[0];
+
+/** The rule under which most of a property's values are plain cells. */
+function ruleFor(
+  { null: nulls = 0, blank = 0, unindexed = 0, ...types }: Partial<Record<Sort, number>>,
+  entities: number,
+): Omit<PropertyRule, 'name'> {
+  const type = commonest(types) ?? 'string';
+  const present = Object.values(types).reduce((total, count) => total + count, nulls + blank);
+  const empty = commonest({ null: nulls + 0.5, omit: entities - present, keep: type === 'string' ? blank : 0 });
+  return {
+    type,
+    ...(type === 'double' && { decimal: 'point' as const }),
+    ...(unindexed * 2 > present && { indexed: false }),
+    ...(empty !== 'null' && { empty }),
+  };
+}
+
+export type ColumnChoice = Pick<DownloadRequest, 'columns' | 'omit'>;
+
+export function isChosen(property: string, { columns, omit }: ColumnChoice): boolean {
+  return omit === 'others'
+    ? (columns?.some((column) => column.property === property) ?? false)
+    : !omit?.includes(property);
+}
+
+/** The mapping that writes every chosen property of a kind, and reads the file back to identical entities. */
+export function mappingForDownload(kind: string, { entities, properties }: Census, choice: ColumnChoice): Mapping {
+  const counts = new Map(properties);
+  const headers = new Map(choice.columns?.map(({ property, header }) => [property, header]));
+  const ordered = new Set([KEY_COLUMN, ...headers.keys(), ...[...counts.keys()].toSorted(byName)]);
+  const names = [...ordered].filter((name) => isChosen(name, choice));
+  // Named as the reader will name them, and clear of the names that a rejects file adds.
+  const columns = nameColumns([...REJECT_COLUMNS, ...names.map((name) => headers.get(name) ?? name)]).slice(
+    REJECT_COLUMNS.length,
+  );
+  return {
+    kind,
+    key: names[0] === KEY_COLUMN ? { from: columns[0]!, type: 'path' } : 'auto',
+    properties: names.flatMap((name, at) =>
+      name === KEY_COLUMN ? [] : [{ name, from: columns[at]!, ...ruleFor(counts.get(name) ?? {}, entities) }],
+    ),
+    others: 'infer',
+  };
+}

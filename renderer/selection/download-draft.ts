@@ -1,0 +1,42 @@
+import { create } from 'zustand';
+import type { OutputEncoding } from '../../common/encodings.ts';
+import { show } from '../shell/state.ts';
+import { type FilterDraft, NO_FILTER } from './filter.ts';
+
+export interface ColumnDraft {
+  readonly property: string;
+  readonly header: string;
+  readonly isIncluded: boolean;
+}
+
+export interface DownloadDraft {
+  readonly step: number;
+  readonly kinds: string[];
+  readonly filter: FilterDraft;
+  readonly format: 'csv' | 'entities';
+  readonly encoding: OutputEncoding;
+  readonly delimiter: string;
+  /** Undefined until the user changes them. */
+  readonly columns: readonly ColumnDraft[] | undefined;
+  readonly withOthers: boolean;
+}
+
+const BLANK: DownloadDraft = {
+  step: 0,
+  kinds: [],
+  filter: NO_FILTER,
+  format: 'csv',
+  encoding: 'utf-8',
+  delimiter: ',',
+  columns: undefined,
+  withOthers: true,
+};
+
+export const useDownload = create<DownloadDraft>(() => BLANK);
+export const changeDownload = (changes: Partial<DownloadDraft>): void => useDownload.setState(changes);
+export const resetDownload = (): void => useDownload.setState(BLANK);
+
+export function beginDownload(kinds: string[], filter: FilterDraft): void {
+  useDownload.setState({ ...BLANK, kinds, filter, step: 1 });
+  show({ name: 'download' });
+}

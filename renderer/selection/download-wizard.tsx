@@ -1,0 +1,170 @@
+import { Button, Group, Skeleton, TagsInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { say } from '../../common/messages/index.ts';
+import type { DownloadRequest, Selection } from '../../common/selection.ts';
+import { EntityTable } from '../browse/entity-grid.tsx';
+import { call, problemOf, useAnswer } from '../engine.ts';
+import { ProblemCard, Screen, SmallButton, Steps } from '../parts/layout.tsx';
+import { useValidTarget } from '../shell/state.ts';
+import { DownloadColumns } from './download-columns.tsx';
+import { changeDownload, type DownloadDraft, resetDownload, useDownload } from './download-draft.ts';
+import { FilterBuilder } from './filter-builder.tsx';
+import { isApplied } from './filter.ts';
+import { useSelectionJob } from './use-selection-job.tsx';
+
+const REVIEW = 2;
+
+function Frame({
+  subtitle,
+  next,
+  children,
+}: {
+  subtitle: string | undefined;
+  next: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  const step = useDownload((draft) => draft.step);
+  const footer = (
+    <>
+      {step > 0 && (
+        <Button variant="default" onClick={() => changeDownload({ step: step - 1 })}>
+          {say.window.back}
+        </Button>
+      )}
+      <span className="push" />
+      {next}
+    </>
+  );
+  const steps = (
+    <Steps names={say.data.downloading.steps} current={step} onPick={(picked) => changeDownload({ step: picked })} />
+  );
+  return (
+    <Screen title={say.window.screens.download} subtitle={subtitle} aside={steps} footer={footer}>
+      {children}
+    </Screen>
+  );
+}
+
+function outputOf({
+  kinds,
+  format,
+  encoding,
+  delimiter,
+  columns,
+  withOthers,
+}: DownloadDraft): Pick<DownloadRequest, 'file' | 'format' | 'encoding' | 'delimiter' | 'columns' | 'omit'> {
+  const stem = kinds.length === 1 ? kinds[0]!.replace(/[^\p{L}\p{N}_-]/gu, '_') : 'datastore';
+  const table = {
+    encoding: encoding === 'utf-8' ? undefined : encoding,
+    delimiter: delimiter === ',' ? undefined : delimiter,
+  };
+  const chosen = kinds.length === 1 ? columns : undefined;
+  const omitted = chosen?.filter(({ isIncluded }) => !isIncluded).map(({ property }) => property);
+  return {
+    file: `${stem}.${format === 'csv' ? 'csv' : 'entities.ndjson'}`,
+    format,
+    ...(format === 'csv' && table),
+    columns: chosen
+      ?.filter(({ isIncluded }) => isIncluded)
+      .map(({ property, header }) => ({ property, header: header || property })),
+    omit: chosen && !withOthers ? 'others' : omitted,
+  };
+}
+
+function Review({ selection }: { selection: Selection }): ReactNode {
+  const words = say.data.downloading;
+  const output = outputOf(useDownload());
+  const { problem, isReady, estimateCards, paceCard, commandNote, starting } = useSelectionJob(
+    { type: 'download', ...selection, ...output },
+    resetDownload,
+  );
+  const chooseFile = async (): Promise<void> => {
+    const file = await call('chooseSavePath', { suggested: output.file });
+    // The dialog has asked about this one name, but not about a file for each kind.
+    if (file) starting.mutate({ file, overwrite: selection.kinds.length === 1 || output.format === 'entities' });
+  };
+  return (
+    <Frame
+      subtitle={words.from(selection.kinds, say.jobs.shortTargetName(selection.target))}
+      next={
+        <Button disabled={!isReady} onClick={() => void chooseFile()}>
+          {words.start}
+        </Button>
+      }
+    >
+      <ProblemCard problem={problem}>
+        {problem?.code === 'outputExists' && (
+          <SmallButton onClick={() => starting.mutate({ ...starting.variables, overwrite: true })}>
+            {words.replace}
+          </SmallButton>
+        )}
+      </ProblemCard>
+      {estimateCards}
+      {paceCard()}
+      <div className="card notes">{commandNote}</div>
+    </Frame>
+  );
+}
+
+export function DownloadWizard(): ReactNode {
+  const words = say.data;
+  const target = useValidTarget();
+  const { step, kinds, filter, columns } = useDownload();
+  const names = useAnswer('names', target && { target });
+  const selection = target && kinds.length > 0 ? { target, kinds, where: filter.applied || undefined } : undefined;
+  const survey = useAnswer('survey', selection && { ...selection, exactly: false });
+  const unfiltered = useAnswer('survey', selection && { ...selection, where: undefined, exactly: false }).data;
+  if (step === REVIEW && selection) return <Review selection={selection} />;
+
+  const found = survey.data;
+  const listed = names.data?.kinds;
+  const canGoOn =
+    found !== undefined && isApplied(filter) && (step === 0 || (columns?.some(({ isIncluded }) => isIncluded) ?? true));
+  const chooseKinds = (chosen: string[]): void => changeDownload({ kinds: chosen, columns: undefined });
+  return (
+    <Frame
+      subtitle={found && (found.isAtLeast ? words.atLeast(found.count) : words.count(found.count))}
+      next={
+        <Button disabled={!canGoOn} onClick={() => changeDownload({ step: step + 1 })}>
+          {say.window.continue}
+        </Button>
+      }
+    >
+      {step === 0 && (
+        <div className="card">
+          <Group align="flex-end" gap={14} mb="xs" wrap="nowrap">
+            <TagsInput
+              flex={1}
+              label={words.kinds}
+              placeholder={kinds.length > 0 ? undefined : listed ? words.chooseKind : words.typeKinds}
+              splitChars={[]}
+              data={listed ?? []}
+              value={kinds}
+              isDuplicate={(kind, chosen) => chosen.includes(kind)}
+              onChange={chooseKinds}
+            />
+            {listed && listed.length > 1 && (
+              <Button variant="default" onClick={() => chooseKinds(listed)}>
+                {words.allKinds}
+              </Button>
+            )}
+          </Group>
+          <FilterBuilder
+            filter={filter}
+            sample={unfiltered?.sample ?? []}
+            onChange={(changed) => changeDownload({ filter: changed })}
+          />
+        </div>
+      )}
+      <ProblemCard problem={problemOf(names.error ?? survey.error)} />
+      {survey.isLoading && <Skeleton className="fills" />}
+      {step === 0 && found && found.sample.length > 0 && (
+        <EntityTable entities={found.sample} label={words.firstEntities} />
+      )}
+      {step === 0 && (found?.count === 0 || listed?.length === 0) && (
+        <div className="card welcome fills">{found ? say.window.entity.none : words.noKinds}</div>
+      )}
+      {step === 1 && found && <DownloadColumns sample={found.sample} />}
+    </Frame>
+  );
+}

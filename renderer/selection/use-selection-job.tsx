@@ -1,0 +1,71 @@
+import type { UseMutationResult } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { say } from '../../common/messages/index.ts';
+import { defaultPace, type Estimate, type Pace } from '../../common/pace.ts';
+import type { Problem } from '../../common/problems.ts';
+import type { SelectionJob, Survey } from '../../common/selection.ts';
+import { call, noteSnapshot, problemOf, useAction, useAnswer } from '../engine.ts';
+import { CommandNote, EstimateCards, PaceCard } from '../parts/estimate-views.tsx';
+import { useSettings } from '../shell/settings.ts';
+import { show } from '../shell/state.ts';
+
+type WithoutPace<Job> = Job extends SelectionJob ? Omit<Job, 'pace'> : never;
+
+export interface PlannedJob {
+  readonly survey: Survey | undefined;
+  readonly problem: Problem | undefined;
+  readonly isReady: boolean;
+  readonly estimateCards: ReactNode;
+  readonly paceCard: (withChart?: boolean) => ReactNode;
+  readonly commandNote: ReactNode;
+  /** Takes last-moment changes, such as the file that the user has just chosen. */
+  readonly starting: UseMutationResult<void, Error, { file?: string; overwrite?: boolean }>;
+}
+
+/** The review of a download, copy or delete: how much there is, how long it will take, and the way to start it. */
+export function useSelectionJob(draft: WithoutPace<SelectionJob>, onStarted?: () => void): PlannedJob {
+  const { prices } = useSettings();
+  const worked = draft.type === 'copy' ? draft.to : draft.target;
+  const [pace, setPace] = useState<Pace>(defaultPace(worked));
+  const job: SelectionJob = { ...draft, pace };
+  const { target, kinds, where } = job;
+  const survey = useAnswer('survey', { target, kinds, where, exactly: job.type === 'delete' });
+  const probe = useAnswer('probe', { target: worked, kind: kinds[0]! });
+  const size = survey.data && {
+    count: survey.data.count,
+    isAtLeast: survey.data.isAtLeast,
+    entityBytes: survey.data.entityBytes,
+  };
+  const asking = (at: Pace): Parameters<typeof useAnswer<'estimateSelection'>>[1] =>
+    size && probe.data && { job: { ...job, pace: at }, size, line: probe.data, prices };
+  const chosen = useAnswer('estimateSelection', asking(pace), { keepLast: true });
+  const estimates: Record<Pace['mode'] | 'chosen', Estimate | undefined> = {
+    chosen: chosen.data,
+    safe: useAnswer('estimateSelection', asking({ mode: 'safe' })).data,
+    fast: useAnswer('estimateSelection', asking({ mode: 'fast' })).data,
+  };
+  const command = useAnswer('selectionCommand', { job }, { keepLast: true }).data;
+  const starting = useAction(async (changes: { file?: string; overwrite?: boolean }) => {
+    const snapshot = await call('startSelection', { job: { ...job, ...changes }, size: size! });
+    noteSnapshot(snapshot);
+    onStarted?.();
+    show({ name: 'job', job: snapshot.id });
+  });
+
+  return {
+    survey: survey.data,
+    problem: problemOf(starting.error ?? survey.error ?? probe.error ?? chosen.error),
+    isReady: chosen.isSuccess && !survey.isFetching && !starting.isPending,
+    estimateCards: (
+      <EstimateCards
+        estimate={chosen.data}
+        entitiesNote={size?.isAtLeast ? say.data.orMore : (where ?? say.data.everyEntity)}
+      />
+    ),
+    paceCard: (withChart = true) => (
+      <PaceCard pace={pace} onChange={setPace} estimates={estimates} compress={undefined} withChart={withChart} />
+    ),
+    commandNote: <CommandNote command={command} />,
+    starting,
+  };
+}
