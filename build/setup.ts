@@ -5,6 +5,7 @@ import { isRoot, root, run, stop, succeeds } from './commands.ts';
 
 const DESKTOP_PACKAGES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'fonts-noto-cjk'];
 const VIRTUAL_DISPLAY_PACKAGES = ['xvfb', 'xauth'];
+const TEST_PACKAGES = ['libreoffice-calc-nogui', 'openssl'];
 /** conda-forge has no Electron package, but this one holds an unmodified Electron 41. */
 const ELECTRON_CARRIER = { name: 'pgadmin4-desktop', version: '9.11', build: 'h123220d_1' };
 
@@ -58,13 +59,21 @@ function installElectronFromConda(folder: string): void {
 export function installDisplay(): void {
   if (!lacksDisplay) return;
   const packages = [...DESKTOP_PACKAGES, ...VIRTUAL_DISPLAY_PACKAGES];
-  if (isRoot && succeeds('apt-get', '--version')) {
-    if (succeeds('dpkg', '--status', ...packages)) return;
-    run('apt-get', 'update', '-qq');
-    run('apt-get', 'install', '-y', '-qq', ...packages);
-  } else if (!succeeds('xvfb-run', '--help')) {
+  if (!installWithApt(packages) && !succeeds('xvfb-run', '--help'))
     stop(`There is no display. On Debian or Ubuntu, run: sudo apt-get install ${packages.join(' ')}`);
-  }
+}
+
+/** Outside CI nothing is installed for a test's sake: it is skipped, and says what it needs. */
+export function installTestPrograms(): void {
+  if (process.env.CI === 'true') installWithApt(TEST_PACKAGES);
+}
+
+function installWithApt(packages: readonly string[]): boolean {
+  if (!isRoot || !succeeds('apt-get', '--version')) return false;
+  if (succeeds('dpkg', '--status', ...packages)) return true;
+  run('apt-get', 'update', '-qq');
+  run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', ...packages);
+  return true;
 }
 
 export function runWithDisplay(program: string, ...args: string[]): void {

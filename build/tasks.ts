@@ -1,5 +1,5 @@
 import { isRoot, run, stop, tool } from './commands.ts';
-import { installDisplay, installElectron, installPackages, runWithDisplay } from './setup.ts';
+import { installDisplay, installElectron, installPackages, installTestPrograms, runWithDisplay } from './setup.ts';
 
 const [task = '', ...args] = process.argv.slice(2);
 
@@ -29,6 +29,7 @@ const tasks: Record<string, () => void | Promise<void>> = {
   },
   async test() {
     process.env.METADATA_SERVER_DETECTION = 'none';
+    installTestPrograms();
     const windowOnly = args[0] === 'e2e';
     const everything = args.length === 0;
     await (everything || windowOnly ? pack() : build());

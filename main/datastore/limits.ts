@@ -17,6 +17,16 @@ export const LIMITS = {
   keysPerCall: 500,
 } as const;
 
+const LAST_AUTOMATIC_ID = 2 ** 52 + 2 ** 51 - 1;
+
+/** Only an ID that Datastore could hand out needs reserving. The Firestore emulator fails on a path with any other. */
+export function needsReserving(path: KeyPath): boolean {
+  return (
+    typeof path.at(-1)!.id === 'number' &&
+    path.every(({ id }) => typeof id === 'string' || (id! > 0 && id! <= LAST_AUTOMATIC_ID))
+  );
+}
+
 export function exceedsBytes(text: string, limit: number): boolean {
   return text.length * 3 > limit && Buffer.byteLength(text) > limit;
 }

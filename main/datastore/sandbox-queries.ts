@@ -18,18 +18,18 @@ interface Row {
 /** The sandbox has no indexes: a filter reads the whole kind, and an order sorts it once in a temporary table. */
 export class SandboxQueries {
   readonly #database: DatabaseSync;
-  #sorted: { name: string; ready: Promise<void> } | undefined;
+  #sortedQuery: string | undefined;
+  /** Sorted reads share one table, so they take turns. */
+  #turn: Promise<unknown> = Promise.resolve();
 
   constructor(database: DatabaseSync) {
     this.#database = database;
   }
 
   async page(collection: number | null, query: Query): Promise<Page> {
-    const rows = ordersOf(query).length > 0 ? await this.#sortedRows(collection, query) : [];
-    if (ordersOf(query).length === 0) {
-      for await (const row of this.#matching(collection, query, query.cursor))
-        if (rows.push(row) === query.limit) break;
-    }
+    const rows = await (ordersOf(query).length > 0
+      ? this.#inTurn(() => this.#sortedRows(collection, query))
+      : this.#rowsByKey(collection, query));
     return {
       entities: rows.map(({ entity }) => entity),
       cursor: rows.length === query.limit ? rows.at(-1)!.key : undefined,
@@ -45,6 +45,18 @@ export class SandboxQueries {
     let count = 0;
     for await (const _ of this.#matching(collection, { ...query, limit: upTo })) if (++count === upTo) break;
     return count;
+  }
+
+  #inTurn(read: () => Promise<Row[]>): Promise<Row[]> {
+    const reading = this.#turn.then(read, read);
+    this.#turn = reading;
+    return reading;
+  }
+
+  async #rowsByKey(collection: number | null, query: Query): Promise<Row[]> {
+    const rows: Row[] = [];
+    for await (const row of this.#matching(collection, query, query.cursor)) if (rows.push(row) === query.limit) break;
+    return rows;
   }
 
   async *#matching(
@@ -83,8 +95,11 @@ export class SandboxQueries {
     const name = JSON.stringify([collection, query.filter, query.order], (_, value: unknown) =>
       typeof value === 'bigint' ? `${value}` : value,
     );
-    if (this.#sorted?.name !== name || !query.cursor) this.#sorted = { name, ready: this.#sort(collection, query) };
-    await this.#sorted.ready;
+    if (this.#sortedQuery !== name || !query.cursor) {
+      this.#sortedQuery = undefined;
+      await this.#sort(collection, query);
+      this.#sortedQuery = name;
+    }
     const reading =
       'SELECT rank AS key, entity FROM sorted JOIN entities ON collection = ? AND entities.key = sorted.key WHERE rank > ? ORDER BY rank LIMIT ?';
     return this.#database.prepare(reading).all(collection, query.cursor ?? BEFORE_ALL, query.limit) as unknown as Row[];

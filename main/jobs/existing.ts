@@ -57,7 +57,7 @@ export interface Met extends PreparedWrites {
 interface Meeting {
   readonly ifExists: IfExists | undefined;
   /** Rows whose numeric IDs are to be reserved, unless they are stored already. */
-  readonly numbered: readonly number[];
+  readonly toReserve: readonly number[];
   /** Rows that cannot be stored yet, since their IDs were allocated just now. */
   readonly fresh?: ReadonlySet<number>;
 }
@@ -66,14 +66,14 @@ interface Meeting {
 export async function meetStored(
   { store, courier }: Link,
   rows: readonly (Mutation | undefined)[],
-  { ifExists, numbered, fresh }: Meeting,
+  { ifExists, toReserve, fresh }: Meeting,
 ): Promise<Met> {
   const keysOf = (some: readonly number[]): Encoded[] => some.map((row) => rows[row]!.key);
   const lookedUp = ifExists ? [...rows.keys()].filter((row) => rows[row] && !fresh?.has(row)) : [];
   const found = await callInChunks(courier, keysOf(lookedUp), (keys, deadline) => store.lookup(keys, deadline));
   const before: (Encoded | undefined)[] = [];
   for (const [at, row] of lookedUp.entries()) before[row] = found[at];
-  await reserveIds({ store, courier }, keysOf(numbered.filter((row) => !before[row])));
+  await reserveIds({ store, courier }, keysOf(toReserve.filter((row) => !before[row])));
 
   const misfits: { row: number; problem: Problem }[] = [];
   let skipped = 0;

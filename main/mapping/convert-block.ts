@@ -1,6 +1,6 @@
 import { isWholePath } from '../../common/mapping.ts';
 import type { Problem } from '../../common/problems.ts';
-import { checkTotals, SURELY_SMALL_ENTITY } from '../datastore/limits.ts';
+import { checkTotals, needsReserving, SURELY_SMALL_ENTITY } from '../datastore/limits.ts';
 import { byName, writeKeyField, writeProperty } from '../datastore/wire/encode.ts';
 import { type Mutations, writeUpsert } from '../datastore/wire/mutations.ts';
 import { type Receipt, receiptOf } from '../datastore/wire/receipt.ts';
@@ -11,7 +11,7 @@ import { compile, type Conversion, convertRow, propertiesOf, type Row } from './
 import { HASH_WORDS, hashGroup, hashKey } from './key-hash.ts';
 
 /** What each record of a block came to. */
-export const OUTCOME = { empty: 0, rejected: 1, named: 2, numbered: 3, needsId: 4 } as const;
+export const OUTCOME = { empty: 0, rejected: 1, keyed: 2, keyedToReserve: 3, needsId: 4 } as const;
 
 export interface RecordRejection {
   readonly record: number;
@@ -73,7 +73,7 @@ export function blockConverter(conversion: Conversion): (records: Iterable<Input
       }
       const { id } = row.path.at(-1)!;
       if (id === undefined) outcomes[record] = OUTCOME.needsId;
-      else outcomes[record] = typeof id === 'string' ? OUTCOME.named : OUTCOME.numbered;
+      else outcomes[record] = needsReserving(row.path) ? OUTCOME.keyedToReserve : OUTCOME.keyed;
       if (groups) groups[record] = hashGroup(row.path[0]!);
       hasParents ||= row.path.length > 1;
       return undefined;

@@ -19,7 +19,7 @@ type Order = InputOf<'browse'>['order'];
 
 function widthFor(texts: readonly string[]): number {
   const widest = Math.max(...texts.map((text) => text.slice(0, 60).replace(/[\u2e80-\uffef]/g, 'xx').length));
-  return Math.min(320, 40 + Math.round(widest * 7.6));
+  return Math.min(320, 36 + Math.round(widest * 8.4));
 }
 
 function columnsOf(entities: readonly ShownEntity[]): { name: string; width: number }[] {

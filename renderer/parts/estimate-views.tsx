@@ -75,7 +75,9 @@ export function EstimateCards({
         {entitiesNote}
       </Figure>
       <Figure label={words.sent} value={bytes(sentBytes)}>
-        {sentBytes < estimate.bytes ? words.compressedFrom(estimate.bytes) : words.uncompressed}
+        {bytes(sentBytes) !== bytes(estimate.bytes) && sentBytes < estimate.bytes
+          ? words.compressedFrom(estimate.bytes)
+          : words.uncompressed}
       </Figure>
       <Figure label={words.cost} value={billed && dollars > 0 ? words.about(dollars) : words.free}>
         {billed ? quota : words.onCloud(dollars)} · <PricesEditor />

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { conditionText } from '../../common/where-text.ts';
 import { indexFor } from '../../main/datastore/filter/index-advice.ts';
 import { parseFilter } from '../../main/datastore/filter/parse.ts';
 import { formatKeyPath } from '../../main/datastore/key-text.ts';
@@ -10,6 +11,7 @@ import { encode, writeEntity } from '../../main/datastore/wire/encode.ts';
 import { packMutations, upsertOf } from '../../main/datastore/wire/mutations.ts';
 import { countEntities, readPages } from '../../main/jobs/reads.ts';
 import { quickCourier } from '../../main/pacing/quick-calls.ts';
+import { keyPath, name as anyName, text as anyText } from '../support/arbitraries.ts';
 import { describeOn, EMULATORS, newPlace, type StoreName } from '../support/places.ts';
 
 const HERE = { project: 'p', database: '', namespace: 'n' };
@@ -170,12 +172,27 @@ async function fill(store: Store, minLength: number) {
   );
 }
 
+test('whatever is typed into the filter builder stays one name and one value', async () => {
+  await fc.assert(
+    fc.property(anyName, anyText, keyPath, (property, typed, path) => {
+      expect(parse(conditionText({ property, operator: '=', type: 'string', text: typed })!)).toMatchObject({
+        property,
+        value: { value: typed },
+      });
+      expect(parse(conditionText({ property, operator: '=', type: 'key', text: formatKeyPath(path) })!)).toMatchObject({
+        value: { value: { path } },
+      });
+    }),
+  );
+  expect(conditionText({ property: 'n', operator: '=', type: 'integer', text: '1 OR n > 0' })).toBeUndefined();
+});
+
 async function run(store: Store, text: string, order?: Order) {
   const link = { store, courier: quickCourier(store) };
   const selector = { kind: 'Item', filter: parseFilter(text, store.partition) };
   const pages = await Array.fromAsync(readPages(link, { ...selector, order, limit: Infinity }, 200));
   return {
-    keys: [...new Set(pages.flat().map((entity) => formatKeyPath(pathOf(entity))))],
+    keys: [...new Set<string>(pages.flat().map((entity) => formatKeyPath(pathOf(entity))))],
     count: await countEntities(link, selector),
   };
 }

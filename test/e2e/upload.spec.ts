@@ -14,9 +14,9 @@ test("a newcomer's first upload goes to the sandbox and is shown", async ({ open
   await expect(page.getByLabel('Encoding')).toHaveValue('gb18030');
   for (let step = 0; step < 3; step++) await press(page, 'Continue');
   await press(page, 'Upload to the sandbox');
-  await expect(page.getByRole('table', { name: 'Stored in places' }).getByRole('row')).toHaveCount(40);
-  await page.getByRole('cell', { name: '乌鲁木齐', exact: true }).click();
-  await expect(page.getByRole('dialog').getByRole('row', { name: /区号/ })).toContainText('0991');
+  await expect(page.getByRole('table', { name: 'Stored in places' })).toHaveAttribute('aria-rowcount', '40');
+  await page.getByRole('cell', { name: '呼和浩特', exact: true }).click();
+  await expect(page.getByRole('dialog').getByRole('row', { name: /区号/ })).toContainText('0471');
 });
 
 for (const [build, executablePath] of [

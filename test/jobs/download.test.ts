@@ -113,7 +113,7 @@ describeOn(['sandbox'], 'the file', () => {
     await download(await filled(...items(4000), { key: 'Item("last")', properties: { rare: integer(1) } }));
     expect([rowsOf()[0], rowsOf().at(-1)]).toEqual([
       ['__key__', 'n', 'rare', 'text'],
-      ['Item("last")', '{"absent":true}', '1', '{"absent":true}'],
+      ['Item("last")', '', '1', ''],
     ]);
   });
 
@@ -316,8 +316,10 @@ describeOn(['firestore'], 'scanning', (store) => {
     const place = newPlace(store);
     await place.put(items(700));
     let isBlocked = true;
-    using relay = await relayTo(place.address, (method, request, forward) => {
+    using relay = await relayTo(place.address, async (method, request, forward) => {
       const isLaterPage = method === 'RunQuery' && proto.RunQueryRequest.decode(request).readOptions?.readTime;
+      // A slow first page is a unit by itself, so the journal has the snapshot before the job pauses.
+      if (isBlocked) await new Promise((resolve) => setTimeout(resolve, 300));
       return isBlocked && isLaterPage ? Promise.reject(grpcError('PERMISSION_DENIED')) : forward();
     });
     const { json } = await download({ flags: place.via(relay.address) }, '--rate', '100');

@@ -101,10 +101,16 @@ describeOn(['firestore'], 'reported faults', (store) => {
       if (method === 'Commit') calls.push(method);
       return forward();
     });
-    await longshore('upload', fileOf('id,v\n1,a\n2,b\n3,c'), '--key', 'id', place.via(relay.address));
+    await longshore(
+      'upload',
+      fileOf('id,v\n1,a\n2,b\n3,c\n6755399441055744,out of reach'),
+      '--key',
+      'id',
+      place.via(relay.address),
+    );
     await upload(place, 'v\nd\ne\nf', '--append');
     expect(calls).toEqual(['1,2,3', 'Commit']);
-    expect(await place.read()).toHaveLength(6);
+    expect(await place.read()).toHaveLength(7);
   });
 
   test.each([

@@ -95,7 +95,7 @@ export const window = {
   estimate: {
     time: 'Time',
     entities: 'Entities',
-    sent: 'Data sent',
+    sent: 'Data moved',
     cost: 'Cost',
     setAside: (rejected: number) => (rejected > 0 ? `${rows(rejected)} set aside` : 'no row set aside'),
     compressedFrom: (size: number) => `compressed from ${bytes(size)}`,

@@ -64,8 +64,8 @@ async function mappingFor(
   return { mapping: proposal.mapping, records: proposal.rows + proposal.emptyRows };
 }
 
-function tellOfLayout({ layout: { headerRow }, reading }: OpenedFile): void {
-  if (headerRow === undefined && reading.header === undefined) tell(say.command.noHeader);
+function tellOfLayout({ layout: { format, headerRow }, reading }: OpenedFile): void {
+  if (format === 'csv' && headerRow === undefined && reading.header === undefined) tell(say.command.noHeader);
   if (headerRow !== undefined && headerRow > 1 && reading.headerRow === undefined)
     tell(say.command.titlesAbove(headerRow));
 }

@@ -2,6 +2,7 @@ import { Failure } from '../../../common/problems.ts';
 import { partitionOf, type Target } from '../../../common/target.ts';
 import type { IfExists } from '../../../common/upload.ts';
 import { formatKeyPath } from '../../datastore/key-text.ts';
+import { needsReserving } from '../../datastore/limits.ts';
 import { sameEntity } from '../../datastore/same-content.ts';
 import type { Encoded } from '../../datastore/store.ts';
 import { decodeEntity } from '../../datastore/wire/decode.ts';
@@ -52,7 +53,7 @@ async function open(context: WorkContext, spec: CopySpec): Promise<Work> {
       const sources = pages.flatMap(({ entities }) => entities);
       const rejects: Reject[] = [];
       const claims = [...(scanClaims ?? [])];
-      const numbered: number[] = [];
+      const toReserve: number[] = [];
       const rows = sources.map((encoded, row): Mutation | undefined => {
         const original = decodeEntity(encoded);
         const entity = transfer(original);
@@ -68,7 +69,7 @@ async function open(context: WorkContext, spec: CopySpec): Promise<Work> {
           return undefined;
         }
         if (hash) claims.push(...hash, built!.claim(hash, 0, 1));
-        if (typeof entity.key!.path.at(-1)!.id !== 'string') numbered.push(row);
+        if (needsReserving(entity.key!.path)) toReserve.push(row);
         return upsertOf(encode(writeEntity, entity));
       });
       const settled = { ...rest, claims: Uint32Array.from(claims), groups: groupsOf(rows) };
@@ -79,7 +80,7 @@ async function open(context: WorkContext, spec: CopySpec): Promise<Work> {
         return Promise.resolve({ ...settled, skipped, rejects, ...preparedWrites(changed, stored) });
       };
       const prepareElsewhere = async (): ReturnType<Unit['prepare']> => {
-        const { misfits, ...met } = await meetStored(context, rows, { ifExists, numbered });
+        const { misfits, ...met } = await meetStored(context, rows, { ifExists, toReserve });
         return {
           ...settled,
           ...met,

@@ -52,7 +52,7 @@ export async function checkUpload(
       sums.entities += rows.length;
       sums.bytes += countBytes([{ unit: { writes: converted.mutations, groups: undefined }, rows }]);
       sums.allocated += countOutcome(converted, rows, OUTCOME.needsId);
-      sums.reserved += countOutcome(converted, rows, OUTCOME.numbered);
+      sums.reserved += countOutcome(converted, rows, OUTCOME.keyedToReserve);
       sums.skipped += skipped;
       sums.rejected += rejects.length;
       sums.timesCut += converted.timesCut;

@@ -30,7 +30,8 @@ export interface Cutting {
   readonly onProgress?: (() => void) | undefined;
 }
 
-const hasKey = (outcome: number | undefined): boolean => outcome === OUTCOME.named || outcome === OUTCOME.numbered;
+const hasKey = (outcome: number | undefined): boolean =>
+  outcome === OUTCOME.keyed || outcome === OUTCOME.keyedToReserve;
 
 export function rejectOf(
   { layout }: Pick<UploadSource, 'layout'>,

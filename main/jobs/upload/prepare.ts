@@ -29,10 +29,10 @@ export async function prepareRows(
   const { outcomes, mutations, receipt } = converted;
   const keysOf = (some: readonly number[]): Uint8Array[] => some.map((row) => mutationAt(mutations, row)!.key);
   const needingIds = rows.filter((row) => outcomes[row] === OUTCOME.needsId);
-  const numbered = rows.filter((row) => outcomes[row] === OUTCOME.numbered);
+  const toReserve = rows.filter((row) => outcomes[row] === OUTCOME.keyedToReserve);
   if (!ifExists && needingIds.length === 0 && rows.length === rowsOf(mutations).length) {
     // The bytes that the thread made go out as they are.
-    await reserveIds(link, keysOf(numbered));
+    await reserveIds(link, keysOf(toReserve));
     return { skipped, rejects, writes: mutations, receipt };
   }
 
@@ -47,7 +47,7 @@ export async function prepareRows(
       path: path.with(-1, { kind: path.at(-1)!.kind, id: ids[at] }),
     }));
   }
-  const { misfits, ...met } = await meetStored(link, incoming, { ifExists, numbered, fresh: new Set(needingIds) });
+  const { misfits, ...met } = await meetStored(link, incoming, { ifExists, toReserve, fresh: new Set(needingIds) });
   const tooLarge = misfits.map(({ row, problem }) => rejectOf(source, block, { record: row, problem }));
   return { ...met, skipped: skipped + met.skipped, rejects: [...rejects, ...tooLarge] };
 }

@@ -44,7 +44,7 @@ export function roughWorkload({ firstRecords, firstShare, size }: OpenedFile, co
     entities: scaled(rows.length),
     bytes: scaled(converted.mutations.bytes.length),
     allocated: scaled(countOutcome(converted, rows, OUTCOME.needsId)),
-    reserved: scaled(countOutcome(converted, rows, OUTCOME.numbered)),
+    reserved: scaled(countOutcome(converted, rows, OUTCOME.keyedToReserve)),
     seconds: size / USUAL_BYTES_A_SECOND,
     ...wireShape(converted),
   };
