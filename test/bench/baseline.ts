@@ -1,10 +1,12 @@
 // The fastest alternative found: a streaming script on Google's generated client. It infers nothing, checks nothing
 // and cannot resume.
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { v1 } from '@google-cloud/datastore';
 import grpc from '@grpc/grpc-js';
 import { parse } from 'csv-parse';
 import iconv from 'iconv-lite';
+import { placeEntity } from './place-entity.ts';
 
 const BATCH = 500;
 const IN_FLIGHT = 16;
@@ -18,24 +20,6 @@ const client = new v1.DatastoreClient({
   sslCreds: grpc.credentials.createInsecure(),
   'grpc-node.flow_control_window': 16 * 1024 * 1024,
 });
-
-function place([code, name, province, population, area, capital, founded, location, postcode, summary]: string[]) {
-  const [latitude, longitude] = location!.split(',');
-  return {
-    key: { path: [{ kind: 'Place', name: code }] },
-    properties: {
-      name: { stringValue: name },
-      province: { stringValue: province },
-      population: { integerValue: Number(population) },
-      area: { doubleValue: Number(area) },
-      capital: { booleanValue: capital === 'true' },
-      founded: { timestampValue: { seconds: Date.parse(founded!) / 1000 } },
-      location: { geoPointValue: { latitude: Number(latitude), longitude: Number(longitude) } },
-      postcode: { stringValue: postcode },
-      summary: { stringValue: summary },
-    },
-  };
-}
 
 function integers([id, a, b, c]: string[]) {
   return {
@@ -66,5 +50,35 @@ async function upload(toEntity: (cells: string[]) => object) {
   await Promise.all(inFlight);
 }
 
-await upload(task === 'places' ? place : integers);
+const quoted = (text: string) => (/[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+
+async function download() {
+  const output = fs.createWriteStream(file);
+  output.write('code,name,province,population,area,capital,founded,location,postcode,summary\n');
+  for (let startCursor: Uint8Array | undefined, isMore = true; isMore;) {
+    const [{ batch }] = await client.runQuery({ projectId, query: { kind: [{ name: 'Place' }], startCursor } });
+    const rows = batch!.entityResults!.map(({ entity }) => {
+      const { name, province, population, area, capital, founded, location, postcode, summary } = entity!.properties!;
+      const { latitude, longitude } = location!.geoPointValue!;
+      return `${[
+        entity!.key!.path![0]!.name,
+        quoted(name!.stringValue!),
+        quoted(province!.stringValue!),
+        Number(population!.integerValue),
+        area!.doubleValue,
+        capital!.booleanValue,
+        new Date(Number(founded!.timestampValue!.seconds) * 1000).toISOString(),
+        `"${latitude}, ${longitude}"`,
+        quoted(postcode!.stringValue!),
+        quoted(summary!.stringValue!),
+      ].join()}\n`;
+    });
+    if (!output.write(rows.join(''))) await once(output, 'drain');
+    startCursor = batch!.endCursor as Uint8Array;
+    isMore = batch!.moreResults === 'NOT_FINISHED';
+  }
+  await once(output.end(), 'finish');
+}
+
+await (task === 'download' ? download() : upload(task === 'places' ? placeEntity : integers));
 await client.close();

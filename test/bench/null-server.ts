@@ -7,11 +7,12 @@ import { decodeKey } from '../../main/datastore/wire/decode.ts';
 import { writeKeyField } from '../../main/datastore/wire/encode.ts';
 import { WireReader } from '../../main/datastore/wire/reader.ts';
 import { WireWriter } from '../../main/datastore/wire/writer.ts';
+import { storedPlaces } from './stored-places.ts';
 
 const field = (number: number) => (number << 3) | 2;
 /** A mutation's result that holds only a version. */
 const RESULT = Buffer.of(field(3), 2, 4 << 3, 1);
-const NO_RESULTS = Buffer.of(field(1), 2, 5 << 3, 3);
+const stored = storedPlaces(Number(process.argv[2]));
 
 function* fieldsOf(message: Buffer, number: number) {
   const reader = new WireReader(message);
@@ -35,15 +36,14 @@ function countFields(message: Buffer, number: number) {
 
 let mutations = 0;
 
-/** Undefined for a method that is not implemented. */
-function answer(method: string, request: Buffer): Uint8Array | undefined {
+function answer(method: string, request: Buffer): Uint8Array {
   if (method === 'Commit') {
     const count = countFields(request, 6);
     mutations += count;
     return Buffer.alloc(count * RESULT.length, RESULT);
   }
-  if (method === 'RunAggregationQuery') return undefined;
-  if (method === 'RunQuery') return NO_RESULTS;
+  if (method === 'RunAggregationQuery') return stored.count();
+  if (method === 'RunQuery') return stored.query(request);
   const reply = new WireWriter();
   for (const key of method === 'AllocateIds' ? fieldsOf(request, 1) : []) {
     const { partition, path } = decodeKey(key);
@@ -54,7 +54,6 @@ function answer(method: string, request: Buffer): Uint8Array | undefined {
 }
 
 const WINDOW = 16 * 1024 * 1024;
-const UNIMPLEMENTED = 12;
 const server = http2.createServer({ settings: { initialWindowSize: WINDOW }, maxSessionMemory: 1000 });
 server.on('session', (session) => session.setLocalWindowSize(WINDOW));
 server.on('stream', (stream, headers) => {
@@ -68,13 +67,13 @@ server.on('stream', (stream, headers) => {
       frame[0] ? gunzipSync(frame.subarray(5)) : frame.subarray(5),
     );
     const prefix = Buffer.alloc(5);
-    prefix.writeUInt32BE(reply?.length ?? 0, 1);
+    prefix.writeUInt32BE(reply.length, 1);
     stream.respond(
       { 'content-type': 'application/grpc', 'grpc-accept-encoding': 'identity,gzip' },
       { waitForTrailers: true },
     );
-    stream.on('wantTrailers', () => stream.sendTrailers({ 'grpc-status': reply ? 0 : UNIMPLEMENTED }));
-    stream.end(reply && Buffer.concat([prefix, reply]));
+    stream.on('wantTrailers', () => stream.sendTrailers({ 'grpc-status': 0 }));
+    stream.end(Buffer.concat([prefix, reply]));
   });
 });
 server.listen(0, '127.0.0.1', () => process.send!(`127.0.0.1:${(server.address() as AddressInfo).port}`));

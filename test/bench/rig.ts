@@ -9,8 +9,8 @@ import { benchFolder } from './inputs.ts';
 const here = import.meta.dirname;
 export const benchHome = path.join(benchFolder, 'home');
 
-export async function startNullServer() {
-  const child = fork(path.join(here, 'null-server.ts'));
+export async function startNullServer(storedPlaces = 0) {
+  const child = fork(path.join(here, 'null-server.ts'), [String(storedPlaces)]);
   const [address] = await once(child, 'message');
   return {
     address: address as string,
@@ -57,4 +57,19 @@ export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Mat
 export function printTable(heading: string[], rows: (string | number)[][]) {
   for (const row of [heading, heading.map(() => '---'), ...rows]) console.log(`| ${row.join(' | ')} |`);
   console.log();
+}
+
+export const HEADING = ['Work', 'Baseline', 'Longshore', 'Ratio', 'Target', 'Peak memory (baseline, Longshore)'];
+
+export function comparison(work: string, theirs: Timing[], ours: Timing[], target: string) {
+  const [base, own] = [theirs, ours].map((runs) => median(runs.map(({ seconds }) => seconds))) as [number, number];
+  const memory = [theirs, ours].map((runs) => `${Math.round(median(runs.map(({ peakBytes }) => peakBytes)) / 1e6)} MB`);
+  return [
+    work,
+    `${base.toFixed(1)} s`,
+    `${own.toFixed(1)} s`,
+    `${(base / own).toFixed(1)}x`,
+    target,
+    memory.join(', '),
+  ];
 }

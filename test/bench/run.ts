@@ -1,9 +1,10 @@
 import os from 'node:os';
 import { parseArgs } from 'node:util';
+import { downloads } from './downloads.ts';
 import { estimates } from './estimates.ts';
 import { slowLine, uploads } from './uploads.ts';
 
-const SUITES = { uploads, 'slow-line': slowLine, estimates };
+const SUITES = { uploads, downloads, 'slow-line': slowLine, estimates };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -3,27 +3,22 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { shapedLink } from '../support/shaped-link.ts';
 import { benchFolder, INTEGER_ROWS, integers, places, PLACES_MAPPING } from './inputs.ts';
-import { at, baseline, clearHome, longshore, median, printTable, startNullServer, type Timing } from './rig.ts';
+import {
+  at,
+  baseline,
+  clearHome,
+  comparison,
+  HEADING,
+  longshore,
+  printTable,
+  startNullServer,
+  type Timing,
+} from './rig.ts';
 
 export function placesMapping() {
   const file = path.join(benchFolder, 'places.yaml');
   fs.writeFileSync(file, PLACES_MAPPING);
   return file;
-}
-
-export const HEADING = ['Work', 'Baseline', 'Longshore', 'Ratio', 'Target', 'Peak memory (baseline, Longshore)'];
-
-export function comparison(work: string, theirs: Timing[], ours: Timing[], target: string) {
-  const [base, own] = [theirs, ours].map((runs) => median(runs.map(({ seconds }) => seconds))) as [number, number];
-  const memory = [theirs, ours].map((runs) => `${Math.round(median(runs.map(({ peakBytes }) => peakBytes)) / 1e6)} MB`);
-  return [
-    work,
-    `${base.toFixed(1)} s`,
-    `${own.toFixed(1)} s`,
-    `${(base / own).toFixed(1)}x`,
-    target,
-    memory.join(', '),
-  ];
 }
 
 /** Runs the contenders in turn, round after round, and checks each time that every row arrived. */
