@@ -1,5 +1,7 @@
 import type { Timestamp } from './values.ts';
 
+const TWO_DIGITS = Array.from({ length: 100 }, (_, number) => String(number).padStart(2, '0'));
+
 /** RFC 3339 in UTC, with as many groups of three decimals as it needs. */
 export function timestampText({ seconds, nanos }: Timestamp): string {
   const fraction =
@@ -8,7 +10,10 @@ export function timestampText({ seconds, nanos }: Timestamp): string {
       : `.${String(nanos)
           .padStart(9, '0')
           .replace(/(000)+$/, '')}`;
-  return `${new Date(seconds * 1000).toISOString().slice(0, 19)}${fraction}Z`;
+  // Several times quicker than toISOString.
+  const at = new Date(seconds * 1000);
+  const date = `${String(at.getUTCFullYear()).padStart(4, '0')}-${TWO_DIGITS[at.getUTCMonth() + 1]!}-${TWO_DIGITS[at.getUTCDate()]!}`;
+  return `${date}T${TWO_DIGITS[at.getUTCHours()]!}:${TWO_DIGITS[at.getUTCMinutes()]!}:${TWO_DIGITS[at.getUTCSeconds()]!}${fraction}Z`;
 }
 
 /** RFC 3339, or a date alone. Cut to microseconds, as Datastore does. */

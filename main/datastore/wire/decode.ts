@@ -17,6 +17,16 @@ export const decodeKey = (bytes: Uint8Array): Key => readKey(new WireReader(byte
 export const decodeValue = (bytes: Uint8Array): Value => readValue(new WireReader(bytes), bytes.length);
 export const decodeEntity = (bytes: Uint8Array): Entity => readEntity(new WireReader(bytes), bytes.length);
 
+class OutlineReader extends WireReader {
+  override text(): string {
+    const end = this.enter();
+    return this.position === (this.position = end) ? '' : '…';
+  }
+}
+
+/** Names, types and flags, with every text that is not empty left as "…": decoding it would be most of the work. */
+export const decodeOutline = (bytes: Uint8Array): Entity => readEntity(new OutlineReader(bytes), bytes.length);
+
 /** The encoded key of an encoded entity, without decoding the rest. */
 export function keyBytesOf(entity: Uint8Array): Buffer {
   const reader = new WireReader(entity);
@@ -30,9 +40,9 @@ function readPartition(reader: WireReader, end: number): Partition {
   const partition = { ...NO_PARTITION };
   while (reader.position < end) {
     const tag = reader.uint();
-    if (tag === PARTITION.project) partition.project = reader.text();
-    else if (tag === PARTITION.database) partition.database = reader.text();
-    else if (tag === PARTITION.namespace) partition.namespace = reader.text();
+    if (tag === PARTITION.project) partition.project = reader.name();
+    else if (tag === PARTITION.database) partition.database = reader.name();
+    else if (tag === PARTITION.namespace) partition.namespace = reader.name();
     else reader.skip(tag);
   }
   return partition;
@@ -43,7 +53,7 @@ function readElement(reader: WireReader, end: number): PathElement {
   let id: PathElement['id'];
   while (reader.position < end) {
     const tag = reader.uint();
-    if (tag === ELEMENT.kind) kind = reader.text();
+    if (tag === ELEMENT.kind) kind = reader.name();
     else if (tag === ELEMENT.id) id = reader.integer();
     else if (tag === ELEMENT.name) id = reader.text();
     else reader.skip(tag);
@@ -80,7 +90,7 @@ function readProperty(reader: WireReader, end: number, properties: Map<string, V
   let value = NULL;
   while (reader.position < end) {
     const tag = reader.uint();
-    if (tag === PROPERTY.name) name = reader.text();
+    if (tag === PROPERTY.name) name = reader.name();
     else if (tag === PROPERTY.value) value = readValue(reader, reader.enter());
     else reader.skip(tag);
   }

@@ -4,6 +4,9 @@ export function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
+const NAME_SLOTS = 4096;
+const recentNames = Array.from({ length: NAME_SLOTS }, () => ({ bytes: new Uint8Array(), text: '' }));
+
 /** Reads protobuf fields in place. */
 export class WireReader {
   readonly bytes: Buffer;
@@ -52,6 +55,24 @@ export class WireReader {
   text(): string {
     const end = this.enter();
     return this.bytes.toString('utf8', this.position, (this.position = end));
+  }
+
+  /** Text that recurs in every entity, where recognising it is several times quicker than decoding it. */
+  name(): string {
+    const { bytes } = this;
+    const end = this.enter();
+    const start = this.position;
+    this.position = end;
+    let hash = 0;
+    for (let at = start; at < end; at++) hash = (hash * 31 + bytes[at]!) % NAME_SLOTS;
+    const recent = recentNames[hash]!;
+    let isSame = recent.bytes.length === end - start;
+    for (let at = start; isSame && at < end; at++) isSame = recent.bytes[at - start] === bytes[at];
+    if (!isSame) {
+      recent.bytes = new Uint8Array(bytes.subarray(start, end));
+      recent.text = bytes.toString('utf8', start, end);
+    }
+    return recent.text;
   }
 
   skip(tag: number): void {

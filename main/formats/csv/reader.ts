@@ -1,9 +1,10 @@
-import { stringify } from 'csv-stringify/sync';
 import type { Layout } from '../../../common/reading.ts';
 import { type KeptReject, type Reader, REJECT_COLUMNS } from '../records.ts';
 import { decodeLoosely, encodeLoosely } from '../text.ts';
 import { readBlocks } from './blocks.ts';
+import { guardFormula } from './formulas.ts';
 import { parseBlock, rawRecord } from './parse.ts';
+import { cellQuoter } from './writer.ts';
 
 const LINE_ENDS = { lf: '\n', crlf: '\r\n', cr: '\r' } as const;
 
@@ -11,10 +12,11 @@ const LINE_ENDS = { lf: '\n', crlf: '\r\n', cr: '\r' } as const;
 async function* rejectsFile(layout: Layout, rejects: AsyncIterable<KeptReject>): AsyncGenerator<Uint8Array> {
   const { delimiter, encoding, quotes } = layout;
   const lineEnd = encodeLoosely(LINE_ENDS[layout.lineEnd], encoding);
+  const quoted = cellQuoter(`,;|\t${delimiter[0]!}`);
   const cells = (values: readonly string[], escapeFormulas: boolean): string =>
     quotes === 'none'
       ? values.map((value) => value.replaceAll(delimiter[0]!, ' ').replace(/[\r\n]|^[=+@-]/g, ' ')).join(delimiter)
-      : stringify([values], { delimiter, eof: false, quoted_match: /[\r\n,;|\t]/, escape_formulas: escapeFormulas });
+      : values.map((value) => quoted(escapeFormulas ? guardFormula(value) : value)).join(delimiter);
 
   // Excel needs the mark to take a file for UTF-8.
   const mark = layout.bom || encoding.startsWith('utf') ? '\ufeff' : '';

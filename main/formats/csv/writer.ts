@@ -1,4 +1,3 @@
-import { stringify } from 'csv-stringify/sync';
 import type { OutputEncoding } from '../../../common/encodings.ts';
 import { encodeLoosely } from '../text.ts';
 import { guardFormula } from './formulas.ts';
@@ -8,11 +7,17 @@ export interface CsvStyle {
   readonly delimiter: string;
 }
 
+/** Quotes a cell that holds a quote, a line end or one of `separators`. */
+export function cellQuoter(separators: string): (cell: string) => string {
+  const needsQuotes = new RegExp(`["\\r\\n${separators.replace(/[\\\]^-]/g, '\\$&')}]`);
+  return (cell) => (needsQuotes.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
+}
+
 /** Every character must already be known to fit the encoding. */
 export function csvRows(rows: readonly (readonly string[])[], { encoding, delimiter }: CsvStyle): Uint8Array {
-  const guarded = rows.map((cells) => cells.map(guardFormula));
+  const quoted = cellQuoter(delimiter[0]!);
   return encodeLoosely(
-    stringify(guarded, { delimiter: delimiter[0]!, record_delimiter: '\r\n', quoted_match: /[\r\n]/ }),
+    rows.map((cells) => `${cells.map((cell) => quoted(guardFormula(cell))).join(delimiter[0])}\r\n`).join(''),
     encoding,
   );
 }

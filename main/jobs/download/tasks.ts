@@ -5,7 +5,7 @@ import type { Problem } from '../../../common/problems.ts';
 import { entityToJson } from '../../datastore/json.ts';
 import { formatKeyPath } from '../../datastore/key-text.ts';
 import type { Entity, Partition } from '../../datastore/values.ts';
-import { decodeEntity } from '../../datastore/wire/decode.ts';
+import { decodeEntity, decodeOutline } from '../../datastore/wire/decode.ts';
 import { byName } from '../../datastore/wire/encode.ts';
 import { WireReader } from '../../datastore/wire/reader.ts';
 import { csvRows, type CsvStyle } from '../../formats/csv/writer.ts';
@@ -52,7 +52,7 @@ export function lookOver({ encoding, choice, home }: LookOverSetup): (pieces: re
       const taker = new CensusTaker();
       const rejects: LookedOver['rejects'] = [];
       for (const [row, encoded] of entitiesIn(piece).entries()) {
-        const entity = decodeEntity(encoded);
+        const entity = holdsAnything ? decodeOutline(encoded) : decodeEntity(encoded);
         const misfit = holdsAnything ? undefined : misfitIn(entity);
         if (misfit) rejects.push({ row, ...misfit });
         else taker.count(entity);

@@ -57,8 +57,9 @@ function scalarText(value: Value, rule: Options, home: Partition): string | unde
     case 'timestamp':
       return timestampText(value.value);
     case 'geo': {
-      const pair = [value.value.latitude, value.value.longitude].map(coordinateText);
-      return (rule.order === 'longitude-first' ? pair.toReversed() : pair).join(', ');
+      const latitude = coordinateText(value.value.latitude);
+      const longitude = coordinateText(value.value.longitude);
+      return rule.order === 'longitude-first' ? `${longitude}, ${latitude}` : `${latitude}, ${longitude}`;
     }
     case 'blob': {
       const bytes = asBuffer(value.value);
