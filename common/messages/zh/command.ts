@@ -1,0 +1,95 @@
+import { command as english } from '../en/command.ts';
+import { bytes, dollars, duration, number } from '../format.ts';
+import { count, entities, rows, spaced } from './words.ts';
+
+const HEADER_OPTIONS = '请使用 --header-row N 和 --data-row N，或使用 --no-header。';
+
+const remedies: typeof english.remedies = {
+  // The remedies for encodingDoubt, badFilter and inputMissing have no words to translate.
+  ...english.remedies,
+  unknownFormat: () => '请使用 --format。',
+  headerBadBytes: () => '请使用 --encoding。',
+  brokenHeader: () => '请使用 --header-row N 或 --quotes none。',
+  delimiterDoubt: () => '如果只有一列，请使用 --delimiter tab；如果是表格，请使用 --header-row N。',
+  headerDoubt: () => HEADER_OPTIONS,
+  severalHeaders: () => HEADER_OPTIONS,
+  totalsRow: () => '请使用 --totals-row skip 或 --totals-row keep。',
+  ambiguousNumber: () => '请使用 --decimal point 或 --decimal comma。',
+  ambiguousDate: () => '请使用 --date-format day-first 或 --date-format month-first。',
+  shortYear: () => '请同时使用 --date-format 和 --type COLUMN=timestamp。',
+  nearMiss: ({ type }) => `如仍要采用此类型，请使用 --type COLUMN=${type}。`,
+  unmappedColumns: () => '请在映射中将这些列加到“properties”或“skip”下，或写上“others: skip”。',
+  noTarget: () =>
+    [
+      '  --sandbox                           内置沙盒，无需账号',
+      '  --project P --emulator HOST:PORT    Google 的模拟器',
+      '  --project P                         Google Cloud',
+    ].join('\n'),
+  outputExists: () => '如要替换，请使用 --overwrite。',
+  kindHasKeys: () => '请使用 --if-exists replace、merge 或 skip。',
+  kindHasEntities: () => '如要追加，请使用 --append；如要更新，请同时使用 --key COLUMN 和 --if-exists。',
+  resumeInstead: ({ job }) => `继续任务：longshore resume ${job}\n如要重新开始，请使用 --if-exists 或 --append。`,
+  deletesTooMany: () => '如果文件完整，请加上 --yes，或运行：longshore resume --yes',
+  notConfirmed: () => '在脚本中请加上 --yes。',
+  deleteNeedsKeys: () => '请使用 --key COLUMN。',
+  cannotList: () => '请为每个种类各使用一次 --kind。',
+  noCredentials: () => '密钥文件可通过 --credentials FILE 指定。',
+  overtaken: ({ job }) => `如仍要继续：longshore resume ${job} --yes`,
+};
+
+export const command: typeof english = {
+  remedies,
+  checking: '正在检查',
+  profiling: '正在读取',
+  encoding: '编码',
+  withBom: '带 BOM',
+  delimiter: '分隔符',
+  lineEnds: '换行符',
+  header: '表头',
+  headerAt: (line) => (line === undefined ? '无' : `第 ${number(line)} 行`),
+  rows: '行数',
+  rowCount: (filled, empty) => `${number(filled)}${empty > 0 ? `，另有 ${count(empty, '个空行')}` : ''}`,
+  proposedMapping: '建议的映射',
+  savedMapping: (file) => `映射已保存为 ${file}`,
+  keptAsString: '保留为字符串。',
+  timesIn: (zone) => `未注明时区的时间按 ${zone} 读取。`,
+  titlesAbove: (line) => `表头在第 ${number(line)} 行，其上方的内容不是数据。`,
+  noHeader: '文件没有表头，第一行即为数据。',
+  uploading: (file, kind, target, place) => spaced`正在将 ${file} 上传到${target}（${place}）中的 ${kind}`,
+  rehearsing: (file, kind, target, place) =>
+    spaced`试运行：将 ${file} 上传到${target}（${place}）中的 ${kind}，不写入任何数据`,
+  resuming: (job, kind, target, place) => `任务 ${job}：${target}（${place}）中的 ${kind}`,
+  usingMapping: (file) => `使用 ${file} 中的映射`,
+  downloading: (kinds, target, place) => spaced`正在从${target}（${place}）下载${kinds}`,
+  deleting: (amount, kinds, target, place) => spaced`正在从${target}（${place}）删除${kinds}的 ${entities(amount)}`,
+  copying: (kinds, from, toKinds, target, place) =>
+    spaced`正在将${kinds}从${from}复制到${target}（${place}）中的${toKinds}`,
+  undoing: (job, amount, target, place) =>
+    spaced`正在撤销任务 ${job}：最多涉及${target}（${place}）中的 ${entities(amount)}`,
+  typeKind: (kind) => `输入 ${kind} 以继续：`,
+  goOn: '是否继续？[y/N] ',
+  atLeast: '此存储无法快速计数，任务的实际规模可能更大。',
+  namespaces: (all) => `命名空间：${all.join('、')}`,
+  howToUndo: (job) => `如要撤销：longshore undo ${job}`,
+  listedAt: (file) => `清单见 ${file}`,
+  estimate: (time, limit, amount, sent) => `预计：${time}，${limit}；${entities(amount)}，需传输 ${bytes(sent)}`,
+  cost: (amount) => `约 ${dollars(amount)}`,
+  free: '在免费配额内',
+  risingKeys: '键按顺序排列，高速写入时可能变慢。使用自动分配的 ID（key: auto）或为键设置“prefix: hash”可分散写入。',
+  risingValues: (name) => `${name} 的值按顺序排列，高速写入时可能变慢。为其设置“indexed: false”即可避免。`,
+  progress: (done, all) => (all === undefined ? number(done) : `${number(done)} / ${number(all)}`),
+  perSecond: (rate) => `${number(rate)}/秒`,
+  left: (seconds) => `剩余 ${duration(seconds)}`,
+  pausing: '正在暂停。再按一次 Ctrl-C 可立即停止，同样安全。',
+  dryTotals: (read, toWrite, skipped, rejected) =>
+    `已读取 ${number(read)}，将写入 ${number(toWrite)}，将跳过 ${number(skipped)}，被拒绝 ${number(rejected)}`,
+  moreRejects: (more) => `……另有 ${rows(more)}`,
+  alike: (more) => `（另有 ${rows(more)}与此类似）`,
+  rejectsAt: (file) => `被拒绝的行保存在 ${file}`,
+  howToRetry: (job) => `请在该文件中更正，然后运行：longshore retry ${job}`,
+  howToResume: (job) => `继续任务：longshore resume ${job}`,
+  noJobs: '暂无任务。',
+  cleared: (jobs) => `已从历史记录中移除 ${count(jobs, '个已结束的任务')}。`,
+  jobColumns: ['任务', '状态', '进度', '内容', '位置', '磁盘'],
+  paceChanged: (job) => `已更改任务 ${job} 的速度。`,
+};
