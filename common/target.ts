@@ -18,18 +18,33 @@ const proxy = z.string().optional();
 export const targetSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('sandbox'), ...place }),
   z.object({ type: z.literal('emulator'), project, address, proxy, ...place }),
-  z.object({
-    type: z.literal('cloud'),
-    project,
-    /** A key file, or "metadata". Left out, the application-default file is used. */
-    credentials: z.string().optional(),
-    endpoint: address.optional(),
-    proxy,
-    ...place,
-  }),
+  z
+    .object({
+      type: z.literal('cloud'),
+      project,
+      /** A key file, or "metadata". Left out, the application-default file is used. */
+      credentials: z.string().optional(),
+      impersonate: z.email().optional(),
+      endpoint: address.optional(),
+      proxy,
+      ...place,
+    })
+    .refine(({ credentials, impersonate }) => !impersonate || credentials !== 'metadata', { path: ['impersonate'] }),
 ]);
 
 export type Target = z.infer<typeof targetSchema>;
+
+export type CloudTarget = Extract<Target, { type: 'cloud' }>;
+
+export interface FoundCredentials {
+  readonly file: string;
+  readonly account: string | undefined;
+  readonly project: string | undefined;
+}
+
+export interface ConnectionReport {
+  readonly canWrite: boolean;
+}
 
 export const SANDBOX: Target = { type: 'sandbox', database: '', namespace: '' };
 

@@ -2,12 +2,13 @@ import { z } from 'zod';
 import type { JobDetail, JobSnapshot } from '../common/job.ts';
 import { type Mapping, mappingSchema } from '../common/mapping.ts';
 import { type Estimate, lineSchema, type Line, paceSchema, pricesSchema } from '../common/pace.ts';
+import type { PastJob } from '../common/past-job.ts';
 import type { Problem } from '../common/problems.ts';
 import type { PreviewRow, Proposal } from '../common/proposal.ts';
 import { type Detection, readingSchema } from '../common/reading.ts';
 import { type Settings, settingsSchema } from '../common/settings.ts';
 import { type BrowsePage, selectionJobSchema, selectionSchema, sizeSchema, type Survey } from '../common/selection.ts';
-import { targetSchema } from '../common/target.ts';
+import { type ConnectionReport, type FoundCredentials, targetSchema } from '../common/target.ts';
 import { type Check, type Comparison, type KindState, uploadSchema, workloadSchema } from '../common/upload.ts';
 
 /** Declares a call by the schema of what it takes, and then the type of what it gives. */
@@ -45,6 +46,7 @@ export const ENGINE_CALLS = {
   readMapping: takes({ file }).gives<Mapping>(),
   saveMapping: takes({ file, mapping: mappingSchema }).gives<void>(),
   mappingFor: takes({ file }).gives<Mapping | null>(),
+  earlierUpload: takes({ columns: z.array(z.string()) }).gives<{ file: string; mapping: Mapping } | null>(),
   compare: takes({ ...draft, ifExists: uploadSchema.shape.ifExists, deleteMissing: z.boolean() }).gives<Comparison>(),
 
   names: takes({ target }).gives<Record<'kinds' | 'namespaces', string[] | undefined>>(),
@@ -82,7 +84,12 @@ export const ENGINE_CALLS = {
   retry: takes({ job, file: file.optional(), proxy: z.string().optional() }).gives<JobSnapshot>(),
   changePace: takes({ job, pace: paceSchema }).gives<JobSnapshot>(),
   clearHistory: takes({}).gives<number>(),
+  pastJob: takes({ job }).gives<PastJob>(),
+  jobCommand: takes({ job }).gives<string>(),
 
+  findCredentials: takes({ file: file.optional() }).gives<FoundCredentials>(),
+  testConnection: takes({ target }).gives<ConnectionReport>(),
+  setSystemProxy: takes({ proxy: z.string().optional() }).gives<void>(),
   settings: takes({}).gives<Settings>(),
   changeSettings: takes({ settings: settingsSchema }).gives<Settings>(),
 };
@@ -90,10 +97,15 @@ export const ENGINE_CALLS = {
 /** Answered by the main process, since they need the desktop. */
 export const SHELL_CALLS = {
   chooseFile: takes({ purpose: z.enum(['data', 'mapping', 'credentials']) }).gives<string | undefined>(),
+  chooseDataFiles: takes({}).gives<string[]>(),
+  takeOpenedFiles: takes({}).gives<string[]>(),
   chooseSavePath: takes({ suggested: file }).gives<string | undefined>(),
   sampleFile: takes({}).gives<string>(),
   showInFolder: takes({ file }).gives<void>(),
   copyText: takes({ text: z.string() }).gives<void>(),
+  emulator: takes({}).gives<{ isInstalled: boolean; isRunning: boolean }>(),
+  startEmulator: takes({}).gives<string>(),
+  stopEmulator: takes({}).gives<void>(),
 };
 
 export const CALLS = { ...ENGINE_CALLS, ...SHELL_CALLS };
@@ -123,7 +135,8 @@ export type Notice =
   | { readonly type: 'failure'; readonly id: number; readonly problem: Problem }
   | { readonly type: 'progress'; readonly id: number; readonly fraction: number }
   | { readonly type: 'snapshot'; readonly snapshot: JobSnapshot }
-  | { readonly type: 'engineRestarted' };
+  | { readonly type: 'show'; readonly screen: 'upload' | 'download' | 'browse' | 'jobs' }
+  | { readonly type: 'engineRestarted' | 'chooseFiles' | 'filesOpened' };
 
 /** All that the page can reach outside itself, as `window.longshore`. */
 export interface Bridge {

@@ -37,7 +37,7 @@ export function noteSnapshot(snapshot: JobSnapshot): void {
   queryClient.setQueryData<readonly JobSnapshot[]>(['jobs', {}], (jobs = []) =>
     [snapshot, ...jobs.filter(({ id }) => id !== snapshot.id)].toSorted((a, b) => b.createdAt - a.createdAt),
   );
-  if (!isActive(snapshot.state)) forget('jobDetail', ...STORED_DATA);
+  if (!isActive(snapshot.state)) forget('jobDetail', 'earlierUpload', ...STORED_DATA);
 }
 
 /** Asks again for whatever these calls gave. */

@@ -7,12 +7,16 @@ import { MantineProvider } from '@mantine/core';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { speak } from '../common/messages/index.ts';
 import { queryClient } from './engine.ts';
 import { App } from './shell/app.tsx';
+import { followDesktop } from './shell/desktop.ts';
 import { theme, variables } from './theme.ts';
 
 const nonce = document.querySelector<HTMLMetaElement>('meta[name=style-nonce]')!.content;
 
+document.documentElement.lang = speak(navigator.language);
+followDesktop();
 createRoot(document.getElementById('root')!).render(
   <StrictMode>
     <MantineProvider

@@ -25,6 +25,7 @@ export const theme = createTheme({
   respectReducedMotion: true,
   components: {
     Modal: { defaultProps: { lockScroll: false, centered: true } },
+    Menu: { defaultProps: { withinPortal: false } },
     Popover: { defaultProps: { shadow: 'md', trapFocus: true, returnFocus: true } },
   },
 });

@@ -1,14 +1,18 @@
 import type { Problem } from '../problems.ts';
-import { command } from './en/command.ts';
-import { jobs } from './en/jobs.ts';
-import { problems } from './en/problems.ts';
-import { data } from './en/data.ts';
-import { shell } from './en/shell.ts';
-import { window } from './en/window.ts';
-import { wizard } from './en/wizard.ts';
+import * as english from './en/index.ts';
+import { setLocale } from './format.ts';
+import * as chinese from './zh/index.ts';
 
-/** The catalogue of everything that Longshore says. */
-export const say = { problems, jobs, command, shell, window, wizard, data };
+/** The catalogue of everything that Longshore says, in the language that is spoken. */
+export const say = { ...english };
+
+/** Sets the language and the formats of numbers and dates from a tag such as zh-CN. Returns the language's own tag. */
+export function speak(locale: string): 'en' | 'zh-CN' {
+  const isChinese = /^zh\b/i.test(locale);
+  setLocale(locale);
+  Object.assign(say, isChinese ? chinese : english);
+  return isChinese ? 'zh-CN' : 'en';
+}
 
 export function describeProblem(problem: Problem): string {
   return (say.problems[problem.code] as (parameters: Problem) => string)(problem);

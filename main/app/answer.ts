@@ -1,13 +1,21 @@
 import { CALLS, type CallContext, type CallName, type Notice, type Request } from '../../preload/contract.ts';
 import { Failure } from '../../common/problems.ts';
+import { logFailure } from '../jobs/log.ts';
 import { toProblem } from '../jobs/to-problem.ts';
 
 const PROGRESS_EVERY_MS = 100;
 
 export type Dispatch = (name: CallName, input: never, context: CallContext) => unknown;
 
-/** The answering end of the contract. Nothing reaches `dispatch` until its schema has passed it. */
-export function answerer(dispatch: Dispatch, notify: (notice: Notice) => void): (request: Request) => void {
+/**
+ * The answering end of the contract. Nothing reaches `dispatch` until its schema has passed it. A call that is passed
+ * on is logged where it is answered, and `logs` says which those are.
+ */
+export function answerer(
+  dispatch: Dispatch,
+  notify: (notice: Notice) => void,
+  logs: (name: CallName) => boolean = () => true,
+): (request: Request) => void {
   const underWay = new Map<number, AbortController>();
 
   async function answer(id: number, name: CallName, given: unknown): Promise<void> {
@@ -34,6 +42,7 @@ export function answerer(dispatch: Dispatch, notify: (notice: Notice) => void): 
         output: await dispatch(name, input.data as never, { signal: abandon.signal, progress }),
       });
     } catch (error) {
+      if (logs(name) && !abandon.signal.aborted) logFailure(Object.hasOwn(CALLS, name) ? name : 'unknown', error);
       notify({ type: 'failure', id, problem: toProblem(error) });
     } finally {
       underWay.delete(id);

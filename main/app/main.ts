@@ -1,24 +1,25 @@
 import path from 'node:path';
-import { app, ipcMain, Menu } from 'electron';
+import { app, ipcMain } from 'electron';
+import { speak } from '../../common/messages/index.ts';
 import { NOTICE_CHANNEL, REQUEST_CHANNEL } from '../../preload/channels.ts';
 import type { Notice, Request } from '../../preload/contract.ts';
 import { homeFolder } from '../jobs/home.ts';
-import { answerer } from './answer.ts';
+import { logEvent } from '../jobs/log.ts';
+import { answerer, type Dispatch } from './answer.ts';
 import { DesktopStatus } from './desktop-status.ts';
+import { emulatorHandlers } from './emulator-handlers.ts';
+import { setMenu } from './menu.ts';
+import { OpenedFiles } from './opened-files.ts';
 import { PAGE_URL, registerPageScheme, servePage } from './page.ts';
 import { shellHandlers } from './shell-handlers.ts';
 import { Supervisor } from './supervisor.ts';
+import { mayReachCloud, systemProxy } from './system-proxy.ts';
 import { createWindow } from './window.ts';
 
-function start(): void {
+function start(opened: OpenedFiles): void {
+  speak(app.getLocale());
+  logEvent('appStarted');
   servePage();
-  Menu.setApplicationMenu(
-    Menu.buildFromTemplate([
-      { role: process.platform === 'darwin' ? 'appMenu' : 'fileMenu' },
-      { role: 'editMenu' },
-      { role: 'windowMenu' },
-    ]),
-  );
   const window = createWindow();
   const status = new DesktopStatus(window);
   const notify = (notice: Notice): void => {
@@ -26,15 +27,30 @@ function start(): void {
   };
   const { engine } = new Supervisor((notice) => {
     if (notice.type === 'snapshot') status.update(notice.snapshot);
-    else status.forgetJobs();
+    else {
+      status.forgetJobs();
+      hasProxy = undefined;
+    }
     notify(notice);
   });
 
-  const shell = shellHandlers(window);
+  setMenu(notify);
+  opened.onArrival = () => notify({ type: 'filesOpened' });
+
+  // The system's proxy may be changed while another window is in front.
+  let hasProxy: Promise<void> | undefined;
+  window.on('focus', () => (hasProxy = undefined));
+  const askEngine: Dispatch = async (name, input, context) => {
+    if (mayReachCloud(name, input))
+      await (hasProxy ??= systemProxy().then((proxy) => engine.call('setSystemProxy', { proxy })));
+    return engine.call(name, input, context);
+  };
+  const shell = { ...shellHandlers(window), ...emulatorHandlers(), takeOpenedFiles: () => opened.take() };
   const answer = answerer(
     (name, input, context) =>
-      name in shell ? shell[name as keyof typeof shell](input, context) : engine.call(name, input, context),
+      name in shell ? shell[name as keyof typeof shell](input, context) : askEngine(name, input, context),
     notify,
+    (name) => name in shell,
   );
   ipcMain.on(REQUEST_CHANNEL, ({ senderFrame }, request: Request) => {
     if (senderFrame === window.webContents.mainFrame && senderFrame.url === PAGE_URL) answer(request);
@@ -55,5 +71,6 @@ function start(): void {
 
 app.setPath('userData', path.join(homeFolder(), 'window'));
 registerPageScheme();
-if (app.requestSingleInstanceLock()) void app.whenReady().then(start);
+const opened = new OpenedFiles();
+if (app.requestSingleInstanceLock(OpenedFiles.inArguments())) void app.whenReady().then(() => start(opened));
 else app.quit();

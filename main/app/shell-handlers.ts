@@ -2,7 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { type BrowserWindow, clipboard, dialog, type FileFilter, shell } from 'electron';
 import { say } from '../../common/messages/index.ts';
-import type { Handlers, InputOf, SHELL_CALLS } from '../../preload/contract.ts';
+import type { Handlers, InputOf } from '../../preload/contract.ts';
 import { homeFolder } from '../jobs/home.ts';
 
 const SAMPLE = 'places.csv';
@@ -13,13 +13,23 @@ const EXTENSIONS: Record<InputOf<'chooseFile'>['purpose'], string[]> = {
   credentials: ['json'],
 };
 
-export const shellHandlers = (window: BrowserWindow): Handlers<keyof typeof SHELL_CALLS> => ({
+type Names = 'chooseFile' | 'chooseDataFiles' | 'chooseSavePath' | 'sampleFile' | 'showInFolder' | 'copyText';
+
+const filtersFor = (purpose: keyof typeof EXTENSIONS): FileFilter[] => [
+  { name: say.shell.fileTypes[purpose], extensions: EXTENSIONS[purpose] },
+  { name: say.shell.fileTypes.all, extensions: ['*'] },
+];
+
+export const shellHandlers = (window: BrowserWindow): Handlers<Names> => ({
   async chooseFile({ purpose }) {
-    const filters: FileFilter[] = [
-      { name: say.shell.fileTypes[purpose], extensions: EXTENSIONS[purpose] },
-      { name: say.shell.fileTypes.all, extensions: ['*'] },
-    ];
-    return (await dialog.showOpenDialog(window, { filters, properties: ['openFile'] })).filePaths[0];
+    return (await dialog.showOpenDialog(window, { filters: filtersFor(purpose), properties: ['openFile'] }))
+      .filePaths[0];
+  },
+
+  async chooseDataFiles() {
+    return (
+      await dialog.showOpenDialog(window, { filters: filtersFor('data'), properties: ['openFile', 'multiSelections'] })
+    ).filePaths;
   },
 
   async chooseSavePath({ suggested }) {

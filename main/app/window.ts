@@ -10,7 +10,6 @@ export function createWindow(): BrowserWindow {
     minWidth: 1024,
     minHeight: 680,
     useContentSize: true,
-    autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#141b22' : '#f5f6f8',
     webPreferences: {
       preload: path.join(import.meta.dirname, 'preload.cjs'),

@@ -3,9 +3,11 @@ import type { CopyRequest, DownloadRequest, SelectionJob } from '../../common/se
 import { hash } from 'node:crypto';
 import path from 'node:path';
 import { defaultPace, type Pace } from '../../common/pace.ts';
+import type { PastJob } from '../../common/past-job.ts';
 import type { Target } from '../../common/target.ts';
 import type { UploadRequest } from '../../common/upload.ts';
 import { withoutSecrets } from '../datastore/grpc/proxy.ts';
+import { formatNamed } from '../formats/index.ts';
 import { homeFolder } from '../jobs/home.ts';
 import { writeWholeFile } from '../jobs/whole-file.ts';
 import { formatMapping } from '../mapping/mapping-file.ts';
@@ -19,13 +21,16 @@ export function quoteArgument(argument: string, platform = process.platform): st
   return `'${platform === 'win32' ? argument.replace(/['‘’‚‛]/g, '$&$&') : argument.replaceAll("'", String.raw`'\''`)}'`;
 }
 
-function commandLine(words: readonly string[], flags: Flags): string {
+export const commandText = (args: readonly string[]): string =>
+  ['longshore', ...args].map((argument) => quoteArgument(argument)).join(' ');
+
+function commandLine(words: readonly string[], flags: Flags): string[] {
   const options = Object.entries(flags).flatMap(([name, value]) => {
     if (value === undefined || value === false || value === '') return [];
     if (typeof value === 'object') return value.flatMap((each) => [flagOf(name), each]);
     return value === true ? [flagOf(name)] : [flagOf(name), String(value)];
   });
-  return ['longshore', ...words, ...options].map((argument) => quoteArgument(argument)).join(' ');
+  return [...words, ...options];
 }
 
 function targetFlags(given: Target): Flags {
@@ -51,8 +56,7 @@ async function savedMapping(mapping: Mapping | undefined): Promise<string | unde
   return saved;
 }
 
-/** The command that does the same as the window would. */
-export async function uploadCommand(request: UploadRequest): Promise<string> {
+async function uploadArguments(request: UploadRequest): Promise<string[]> {
   const { file, mapping, target, ifExists, append, duplicates, deleteMissing, noUndo, pace, compress } = request;
   return commandLine(['upload', file], {
     mapping: await savedMapping(mapping),
@@ -71,7 +75,10 @@ function destinationFlags({ target, to, toKind }: CopyRequest): Flags {
   const changed = (field: 'database' | 'namespace'): string[] => (to[field] === target[field] ? [] : [to[field]]);
   const place = { toKind, toDatabase: changed('database'), toNamespace: changed('namespace') };
   if (to.type === 'sandbox') return { toSandbox: target.type !== 'sandbox', ...place };
-  const how = to.type === 'emulator' ? { toEmulator: to.address } : { toCloud: true, toCredentials: to.credentials };
+  const how =
+    to.type === 'emulator'
+      ? { toEmulator: to.address }
+      : { toCloud: true, toCredentials: to.credentials, toImpersonate: to.impersonate };
   return { toProject: to.project, ...how, ...place };
 }
 
@@ -84,7 +91,7 @@ function columnFlags({ columns = [], omit }: DownloadRequest): Flags {
   };
 }
 
-export async function selectionCommand(job: SelectionJob): Promise<string> {
+async function selectionArguments(job: SelectionJob): Promise<string[]> {
   const selection = { kind: job.kinds, where: job.where?.trim(), ...targetFlags(job.target) };
   const pace = paceFlags(job.pace, job.type === 'copy' ? job.to : job.target, job.compress);
   if (job.type === 'delete') return commandLine(['delete'], { ...selection, noUndo: job.noUndo, ...pace });
@@ -98,14 +105,23 @@ export async function selectionCommand(job: SelectionJob): Promise<string> {
       noUndo: job.noUndo,
       ...pace,
     });
-  const { file, encoding, delimiter, overwrite } = job;
+  const { file, format, encoding, delimiter, overwrite } = job;
   return commandLine(['download', file], {
     ...selection,
     ...columnFlags(job),
     mapping,
+    format: format === formatNamed(file) ? undefined : format,
     encoding,
     delimiter,
     overwrite,
     ...pace,
   });
 }
+
+/** The arguments with which the command does this job. */
+export async function argumentsFor(job: PastJob): Promise<string[]> {
+  if ('of' in job) return [job.type, job.of];
+  return job.type === 'upload' ? uploadArguments(job) : selectionArguments(job);
+}
+
+export const commandFor = async (job: PastJob): Promise<string> => commandText(await argumentsFor(job));

@@ -1,11 +1,15 @@
 import { describeProblem } from '../../common/messages/index.ts';
+import { logFailure } from '../jobs/log.ts';
 import { toProblem } from '../jobs/to-problem.ts';
 import { exitStatusOfProblem } from './exit-status.ts';
 import type { Options } from './options.ts';
 import { explain, printJson, tell } from './terminal.ts';
 
+/** Runs another command. */
+type Run = (args: readonly string[]) => Promise<number>;
+
 /** Resolves to the exit status. */
-export type Handler = (args: readonly string[], options: Options) => number | Promise<number>;
+export type Handler = (args: readonly string[], options: Options, run: Run) => number | Promise<number>;
 
 const jobCommands = (): Promise<typeof import('./commands/jobs.ts')> => import('./commands/jobs.ts');
 
@@ -25,13 +29,19 @@ const HANDLERS: Record<string, () => Promise<Handler>> = {
   resume: async () => (await jobCommands()).resume,
   pace: async () => (await jobCommands()).pace,
   cancel: async () => (await jobCommands()).cancel,
+  again: async () => (await import('./commands/again.ts')).again,
+  connections: async () => (await import('./commands/connections.ts')).connections,
+  'test-connection': async () => (await import('./commands/connections.ts')).test,
+  emulator: async () => (await import('./commands/connections.ts')).emulator,
+  log: async () => (await import('./commands/log.ts')).log,
   retry: async () => (await jobCommands()).retry,
 };
 
-export async function dispatch(name: string, args: readonly string[], options: Options): Promise<void> {
+export async function dispatch(name: string, args: readonly string[], options: Options, run: Run): Promise<void> {
   try {
-    process.exitCode = await (await HANDLERS[name]!())(args, options);
+    process.exitCode = await (await HANDLERS[name]!())(args, options, run);
   } catch (error) {
+    logFailure(name, error);
     const problem = toProblem(error);
     tell(explain(problem));
     if (problem.code === 'unexpected' && error instanceof Error) tell(error.stack ?? '');

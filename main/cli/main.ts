@@ -1,3 +1,4 @@
+import { speak } from '../../common/messages/index.ts';
 import { buildProgram } from './program.ts';
 
 // Node warns that SQLite is experimental, which is of no use to someone moving data.
@@ -8,4 +9,5 @@ process.channel?.unref();
 // A reader such as `head` may go away early, which must not stop a job.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
+speak(new Intl.NumberFormat().resolvedOptions().locale);
 await buildProgram().parseAsync();

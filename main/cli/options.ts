@@ -6,7 +6,7 @@ import { Failure } from '../../common/problems.ts';
 import { type Reading, readingSchema } from '../../common/reading.ts';
 import { type Target, targetSchema } from '../../common/target.ts';
 import type { UploadRequest } from '../../common/upload.ts';
-import { readSettings } from '../jobs/settings.ts';
+import { connectionNamed, readSettings } from '../jobs/settings.ts';
 
 type TextOption =
   | keyof Omit<Reading, 'header'>
@@ -21,6 +21,13 @@ type TextOption =
   | 'toNamespace'
   | 'toKind'
   | 'toCredentials'
+  | 'toImpersonate'
+  | 'toConnection'
+  | 'connection'
+  | 'impersonate'
+  | 'save'
+  | 'remove'
+  | 'colour'
   | 'key'
   | 'mapping'
   | 'saveMapping'
@@ -52,6 +59,7 @@ type Switch =
   | 'deleteMissing'
   | 'allKinds'
   | 'andOthers'
+  | 'print'
   | 'toSandbox'
   | 'toCloud';
 
@@ -121,8 +129,10 @@ export function typesFrom({ type = [] }: Options): [string, PropertyType][] {
 }
 
 export function optionalTarget(options: Options): Target | undefined {
-  const { sandbox, project, database, namespace, proxy, endpoint, credentials } = options;
+  const { sandbox, project, database, namespace, proxy, endpoint, credentials, impersonate } = options;
   const place = { database, namespace };
+  if (options.connection !== undefined)
+    return parsed(targetSchema, { ...connectionNamed(options.connection).target, ...given({ ...place, proxy }) });
   if (sandbox) return parsed(targetSchema, { type: 'sandbox', ...place });
   if (project === undefined) return undefined;
   const address = (options.emulator ?? process.env.DATASTORE_EMULATOR_HOST)
@@ -133,7 +143,7 @@ export function optionalTarget(options: Options): Target | undefined {
     return parsed(targetSchema, { type: 'emulator', project, address, proxy, ...place }, { address: 'emulator' });
   }
   const file = credentials === undefined || credentials === 'metadata' ? credentials : path.resolve(credentials);
-  return parsed(targetSchema, { type: 'cloud', project, credentials: file, endpoint, proxy, ...place });
+  return parsed(targetSchema, { type: 'cloud', project, credentials: file, impersonate, endpoint, proxy, ...place });
 }
 
 export function targetFrom(options: Options): Target {
@@ -186,7 +196,9 @@ export function pricesFrom({ prices }: Options): Prices {
 
 /** A copy's destination is its source, but for what the options change. */
 export function destinationFrom(source: Target, options: Options): Target {
-  const { toSandbox, toCloud, toEmulator, toCredentials } = options;
+  const { toSandbox, toCloud, toEmulator, toCredentials, toConnection: connection } = options;
+  if (connection !== undefined)
+    return targetFrom({ connection, database: options.toDatabase, namespace: options.toNamespace });
   const place = { database: options.toDatabase ?? source.database, namespace: options.toNamespace ?? source.namespace };
   const project = options.toProject ?? (source.type === 'sandbox' ? undefined : source.project);
   const names = { project: 'toProject', address: 'toEmulator', database: 'toDatabase', namespace: 'toNamespace' };
@@ -208,7 +220,7 @@ export function destinationFrom(source: Target, options: Options): Target {
       project,
       proxy: options.proxy,
       ...place,
-      ...given({ credentials }),
+      ...given({ credentials, impersonate: options.toImpersonate }),
     },
     names,
   );

@@ -49,13 +49,30 @@ function withTarget(command: Command): Command {
   return command
     .optionsGroup('Target:')
     .addOption(
-      new Option('--sandbox', 'the built-in sandbox').conflicts(['project', 'emulator', 'credentials', 'endpoint']),
+      new Option('--sandbox', 'the built-in sandbox').conflicts([
+        'project',
+        'emulator',
+        'credentials',
+        'impersonate',
+        'endpoint',
+      ]),
+    )
+    .addOption(
+      new Option('--connection <name>', 'a saved connection').conflicts([
+        'sandbox',
+        'project',
+        'emulator',
+        'credentials',
+        'impersonate',
+        'endpoint',
+      ]),
     )
     .option('--project <id>', 'a project on Google Cloud, or on an emulator')
     .option('--emulator <host:port>', "one of Google's emulators; else DATASTORE_EMULATOR_HOST")
     .option('--database <id>', 'a named database')
     .option('--namespace <name>', 'a namespace')
     .option('--credentials <file>', 'a key file, or "metadata"; else the application-default credentials')
+    .option('--impersonate <account>', 'act as this service account')
     .addOption(
       new Option('--endpoint <host:port>', 'a regional or private address of the service').conflicts('emulator'),
     )
@@ -87,6 +104,11 @@ function asNewJob(command: Command): Command {
     .option('--prices <read,write,delete>', 'US dollars for 100,000 of each, for the estimate');
 }
 
+async function run(args: readonly string[]): Promise<number> {
+  await buildProgram().parseAsync(args, { from: 'user' });
+  return Number(process.exitCode);
+}
+
 /** Only the definitions are here, so that --help loads nothing else. */
 export function buildProgram(): Command {
   const program = new Command('longshore')
@@ -100,7 +122,7 @@ export function buildProgram(): Command {
       .description(description)
       .option('--json', 'print the result as one JSON object')
       .action(async function (this: Command) {
-        await (await import('./dispatch.ts')).dispatch(this.name(), this.args, this.opts());
+        await (await import('./dispatch.ts')).dispatch(this.name(), this.args, this.opts(), run);
       });
 
   withTarget(
@@ -171,7 +193,18 @@ export function buildProgram(): Command {
       .addOption(new Option('--to-sandbox', 'the sandbox').conflicts(['toProject', 'toEmulator', 'toCloud']))
       .option('--to-emulator <host:port>', 'an emulator')
       .addOption(new Option('--to-cloud', 'Google Cloud, where the source is an emulator').conflicts('toEmulator'))
-      .option('--to-credentials <file>', 'a key file for the destination'),
+      .option('--to-credentials <file>', 'a key file for the destination')
+      .option('--to-impersonate <account>', 'a service account to act as at the destination')
+      .addOption(
+        new Option('--to-connection <name>', 'a saved connection').conflicts([
+          'toProject',
+          'toEmulator',
+          'toCloud',
+          'toSandbox',
+          'toCredentials',
+          'toImpersonate',
+        ]),
+      ),
   );
 
   command('jobs', 'list jobs, newest first').option(
@@ -194,16 +227,29 @@ export function buildProgram(): Command {
       .option('--file <path>', 'the corrected rows, if they were saved under another name')
       .option('--proxy <url>', 'the proxy again, if it needs a password'),
   );
-  const again = (each: Command): Command =>
+  const reviewing = (each: Command): Command =>
     withMaxWait(
       withPace(each.option('--proxy <url>', 'the proxy again, if it needs a password').option(...estimating)),
     );
-  again(
+  reviewing(
     command('undo <job>', 'take back what a job wrote or deleted, except where it has changed since').option(
       '--yes',
       'do not ask',
     ),
   );
-  again(command('verify <job>', 'read back what a job wrote, and list what is missing or differs'));
+  reviewing(command('verify <job>', 'read back what a job wrote, and list what is missing or differs'));
+  command('again <job> [options...]', 'run a past job again, with any options added')
+    .option('--print', 'only print its command')
+    .allowUnknownOption();
+
+  withTarget(
+    command('connections', 'list the saved connections, which the app shares')
+      .option('--save <name>', 'save the target under this name')
+      .option('--colour <name>', 'blue, teal, green, yellow, orange, red, grape or gray')
+      .option('--remove <name>', 'remove a connection'),
+  );
+  withTarget(command('test-connection', 'check that a target can be read and written, and say what to mend if not'));
+  command('emulator', "run Google's emulator, if it is installed, until Ctrl-C");
+  command('log', 'print the log for a bug report; it holds no data and no secrets');
   return program;
 }

@@ -11,11 +11,9 @@ export async function openStore(target: Target, home: string, compress?: boolean
     return new SandboxStore(path.join(home, 'sandbox.db'), partition);
   }
   const address = addressOf(target);
-  const proxy = proxyFor(address, target.proxy);
+  const proxy = proxyFor(address, target.proxy, target.type === 'cloud');
   const authorise =
-    target.type === 'cloud'
-      ? await (await import('./grpc/credentials.ts')).loadCredentials(target.credentials, proxy)
-      : undefined;
+    target.type === 'cloud' ? await (await import('./grpc/credentials.ts')).loadCredentials(target, proxy) : undefined;
   const { GrpcStore } = await import('./grpc/grpc-store.ts');
   return new GrpcStore(partition, { address, proxy, authorise, compress: compresses(target, compress) });
 }

@@ -19,11 +19,11 @@ const FORMAT_OF_EXTENSION = new Map<string, Format>([
   ['.tab', 'tsv'],
 ]);
 
+export const formatNamed = (file: string): Format | undefined =>
+  /\.entities\.ndjson$/i.test(file) ? 'entities' : FORMAT_OF_EXTENSION.get(path.extname(file).toLowerCase());
+
 export function formatOf(file: string, { format }: Pick<Reading, 'format'>): Format {
-  const named = /\.entities\.ndjson$/i.test(file)
-    ? 'entities'
-    : FORMAT_OF_EXTENSION.get(path.extname(file).toLowerCase());
-  const known = format ?? named;
+  const known = format ?? formatNamed(file);
   if (!known) throw new Failure({ code: 'unknownFormat', file });
   return known;
 }

@@ -12,6 +12,7 @@ import { behaviourOf } from './job-types.ts';
 import { Journal } from './journal.ts';
 import { Ledger } from './ledger.ts';
 import { tryLock } from './locks.ts';
+import { logFailure, logJob } from './log.ts';
 import { Monitor } from './monitor.ts';
 import { feedSender } from './pipeline.ts';
 import { saveRejectList } from './reject-list.ts';
@@ -78,7 +79,9 @@ export async function runJob(id: string, options: RunOptions = {}): Promise<JobS
   );
   try {
     await endJob(journal, ending);
-    return snapshotOf(journal);
+    const snapshot = snapshotOf(journal);
+    logJob(snapshot);
+    return snapshot;
   } catch (error) {
     // With a full disk not even the pause can be recorded, but an unlocked journal means the same.
     return {
@@ -135,6 +138,7 @@ async function work(
   };
   const pause = (): void => stop({ state: 'paused' });
   const halt = (error: unknown): void => {
+    if (!stopping.signal.aborted) logFailure('job', error);
     const problem = toProblem(error);
     stop({ state: FINAL_PROBLEMS.has(problem.code) ? 'failed' : 'paused', problem });
   };
@@ -146,6 +150,7 @@ async function work(
   try {
     journal.set('wish', null);
     monitor.tick();
+    logJob(snapshotOf(journal));
     const { wakeup } = courier;
     using _turn = await takeTurn({ journal, ledger, monitor, wakeup, isNext });
     refuseIfOvertaken(journal, ledger);

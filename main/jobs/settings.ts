@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Failure } from '../../common/problems.ts';
-import { type Settings, settingsSchema } from '../../common/settings.ts';
+import { type Connection, type Settings, settingsSchema } from '../../common/settings.ts';
 import { withoutSecrets } from '../datastore/grpc/proxy.ts';
 import { homeFolder } from './home.ts';
 
@@ -33,4 +33,10 @@ export function changeSettings(changes: Partial<Settings>): Settings {
   writeFileSync(draft, JSON.stringify({ version: VERSION, ...settings }, null, 2), { flush: true });
   renameSync(draft, settingsFile());
   return settings;
+}
+
+export function connectionNamed(name: string): Connection {
+  const connection = readSettings().connections.find((each) => each.name === name);
+  if (!connection) throw new Failure({ code: 'noSuchConnection', name });
+  return connection;
 }

@@ -11,13 +11,17 @@ export type Verdict =
   /** Only the user can mend this. */
   | { readonly is: 'blocked'; readonly problem: Problem };
 
-const blocked = (
-  code: 'quotaExhausted' | 'notSignedIn' | 'permissionDenied' | 'storeRefused' | 'untrustedServer',
-  detail: string,
-): Verdict => ({
-  is: 'blocked',
-  problem: { code, detail },
-});
+type Blockage =
+  | 'quotaExhausted'
+  | 'notSignedIn'
+  | 'permissionDenied'
+  | 'apiDisabled'
+  | 'wrongMode'
+  | 'noDatabase'
+  | 'storeRefused'
+  | 'untrustedServer';
+
+const blocked = (code: Blockage, detail: string): Verdict => ({ is: 'blocked', problem: { code, detail } });
 
 /** Follows https://cloud.google.com/datastore/docs/concepts/errors. */
 export function judge({ status, message }: StoreError): Verdict {
@@ -46,10 +50,12 @@ export function judge({ status, message }: StoreError): Verdict {
     case 'UNAUTHENTICATED':
       return blocked('notSignedIn', message);
     case 'PERMISSION_DENIED':
-      return blocked('permissionDenied', message);
+      return blocked(/API has not been used|is disabled/.test(message) ? 'apiDisabled' : 'permissionDenied', message);
     case 'NOT_FOUND':
-    case 'ALREADY_EXISTS':
+      return blocked(/(?:database|project) .*does not exist/i.test(message) ? 'noDatabase' : 'storeRefused', message);
     case 'FAILED_PRECONDITION':
+      return blocked(/native mode/i.test(message) ? 'wrongMode' : 'storeRefused', message);
+    case 'ALREADY_EXISTS':
     case 'UNIMPLEMENTED':
       return blocked('storeRefused', message);
   }

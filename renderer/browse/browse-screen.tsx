@@ -5,6 +5,7 @@ import { say } from '../../common/messages/index.ts';
 import { forget, problemOf, STORED_DATA, useAnswer } from '../engine.ts';
 import { asChoices, ChoiceSelect } from '../parts/choice-select.tsx';
 import { ProblemCard, Screen, SmallButton } from '../parts/layout.tsx';
+import { beginCopy } from '../selection/copy-draft.ts';
 import { beginDownload } from '../selection/download-draft.ts';
 import { FilterBuilder } from '../selection/filter-builder.tsx';
 import { isApplied, NO_FILTER } from '../selection/filter.ts';
@@ -64,7 +65,8 @@ export function BrowseScreen(): ReactNode {
   const canAct = selection !== undefined && isApplied(filter) && count.data !== 0 && !count.isError;
   const open = (name: 'copy' | 'delete'): void => {
     useBrowse.setState({ kind, filter });
-    show({ name });
+    if (name === 'copy') beginCopy(selection!);
+    else show({ name, selection: selection! });
   };
 
   const actions = (

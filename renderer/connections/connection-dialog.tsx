@@ -1,24 +1,15 @@
-import {
-  Button,
-  ColorSwatch,
-  Group,
-  Input,
-  Modal,
-  Radio,
-  SimpleGrid,
-  Stack,
-  TextInput,
-  type TextInputProps,
-} from '@mantine/core';
+import { Button, ColorSwatch, Group, Input, Modal, Radio, SimpleGrid, Stack, TextInput } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
-import { type FormEvent, type ReactNode, useState } from 'react';
+import { type FormEvent, type ReactNode, useEffect, useState } from 'react';
 import { say } from '../../common/messages/index.ts';
 import { type Connection, CONNECTION_COLOURS, connectionSchema } from '../../common/settings.ts';
-import { SANDBOX, type Target, targetSchema } from '../../common/target.ts';
-import { call } from '../engine.ts';
-import { ChoiceCard, SmallButton } from '../parts/layout.tsx';
+import { SANDBOX, type Target } from '../../common/target.ts';
+import { call, forget, problemOf, useAction } from '../engine.ts';
+import { ChoiceCard } from '../parts/layout.tsx';
 import { useSettings } from '../shell/settings.ts';
+import { TestResult } from './connection-test.tsx';
 import { removeConnection, saveConnection } from './connections.ts';
+import { TargetFields } from './target-fields.tsx';
 
 const BLANK = {
   cloud: { name: '', colour: 'orange', target: { ...SANDBOX, type: 'cloud', project: '' } },
@@ -28,43 +19,6 @@ const BLANK = {
     target: { ...SANDBOX, type: 'emulator', project: '', address: 'localhost:8081' },
   },
 } satisfies Record<string, Connection>;
-
-type Field = 'project' | 'address' | 'credentials' | 'endpoint' | 'proxy' | 'database' | 'namespace';
-
-function TargetFields({ value, onChange }: { value: Target; onChange: (target: Target) => void }): ReactNode {
-  const words = say.window.target;
-  const issues = targetSchema.safeParse(value).error?.issues ?? [];
-  const fields = value as Partial<Record<Field, string>>;
-  const field = (name: Field, isOptional = false): TextInputProps => ({
-    label: words[name],
-    value: fields[name] ?? '',
-    error: fields[name] && issues.some(({ path }) => path[0] === name) ? words.expected[name] : undefined,
-    onChange: ({ target }) =>
-      onChange({ ...value, [name]: isOptional ? target.value || undefined : target.value.trim() }),
-  });
-  const chooseKeyFile = async (): Promise<void> => {
-    const credentials = await call('chooseFile', { purpose: 'credentials' });
-    if (credentials && value.type === 'cloud') onChange({ ...value, credentials });
-  };
-  return (
-    <>
-      <TextInput {...field('project')} data-autofocus />
-      {value.type === 'emulator' && <TextInput {...field('address')} />}
-      {value.type === 'cloud' && (
-        <TextInput
-          {...field('credentials', true)}
-          placeholder={words.defaultCredentials}
-          rightSectionWidth={96}
-          rightSection={<SmallButton onClick={() => void chooseKeyFile()}>{say.window.choose}</SmallButton>}
-        />
-      )}
-      <TextInput {...field('database')} placeholder={words.byDefault} />
-      <TextInput {...field('namespace')} placeholder={words.byDefault} />
-      <TextInput {...field('proxy', true)} placeholder={words.proxyByDefault} />
-      {value.type === 'cloud' && <TextInput {...field('endpoint', true)} placeholder="datastore.googleapis.com:443" />}
-    </>
-  );
-}
 
 function ColourPicker({
   value,
@@ -97,7 +51,7 @@ function ColourPicker({
   );
 }
 
-/** Nothing is contacted while the user types. `editing` is undefined for a new connection. */
+/** Nothing is contacted until the user asks for a test. `editing` is undefined for a new connection. */
 export function ConnectionDialog({
   editing,
   onChoose,
@@ -113,6 +67,10 @@ export function ConnectionDialog({
   const project = draft.target.type === 'sandbox' ? '' : draft.target.project;
   const valid = connectionSchema.safeParse({ ...draft, name: draft.name || project }).data;
   const isTaken = connections.some(({ name }) => name === valid?.name && name !== editing?.name);
+  const testing = useAction((target: Target) => call('testConnection', { target }));
+  const isTested = JSON.stringify(testing.variables) === JSON.stringify(valid?.target);
+  // The user may have signed in since the dialog was last open.
+  useEffect(() => () => forget('findCredentials'), []);
   const chooseType = (type: string): void => {
     const blank = BLANK[type as keyof typeof BLANK];
     setDraft({ ...blank, name: draft.name, target: { ...blank.target, project } });
@@ -161,13 +119,23 @@ export function ConnectionDialog({
           />
           <ColourPicker value={draft.colour} onChange={(colour) => setDraft({ ...draft, colour })} />
         </SimpleGrid>
+        {isTested && <TestResult report={testing.data} problem={problemOf(testing.error)} />}
         <Group mt="xs">
           {editing && (
             <Button variant="default" onClick={remove}>
               {words.remove}
             </Button>
           )}
-          <Button className="push" type="submit" disabled={!valid || isTaken}>
+          <Button
+            className="push"
+            variant="default"
+            disabled={!valid}
+            loading={testing.isPending}
+            onClick={() => testing.mutate(valid!.target)}
+          >
+            {say.connections.test}
+          </Button>
+          <Button type="submit" disabled={!valid || isTaken}>
             {words.save}
           </Button>
         </Group>

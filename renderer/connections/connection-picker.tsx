@@ -7,9 +7,10 @@ import { targetSchema } from '../../common/target.ts';
 import { ChoiceCard } from '../parts/layout.tsx';
 import { TargetTag } from '../parts/tag.tsx';
 import { useSettings } from '../shell/settings.ts';
-import { useShell } from '../shell/state.ts';
+import { chooseConnection, useShell } from '../shell/state.ts';
 import { ConnectionDialog } from './connection-dialog.tsx';
 import { type Chosen, chosenOf } from './connections.ts';
+import { EmulatorButton } from './emulator-button.tsx';
 
 export function ConnectionPicker({
   value: { connection, target },
@@ -27,7 +28,7 @@ export function ConnectionPicker({
   return (
     <Stack gap="sm">
       <Radio.Group
-        value={String(chosen)}
+        value={connection && chosen < 0 ? null : String(chosen)}
         onChange={(place) => onChange(chosenOf(connections[Number(place)]))}
         aria-label={words.title}
       >
@@ -69,6 +70,9 @@ export function ConnectionPicker({
           </Button>
         </Group>
       </Group>
+      <Group gap="sm" wrap="nowrap" className="unless-empty">
+        <EmulatorButton onStarted={(started) => onChange(chosenOf(started))} />
+      </Group>
       {dialog && (
         <ConnectionDialog
           editing={dialog.editing}
@@ -83,5 +87,5 @@ export function ConnectionPicker({
 /** The connection that the whole window works with. */
 export function CurrentConnection(): ReactNode {
   const { connection, target } = useShell();
-  return <ConnectionPicker value={{ connection, target }} onChange={(chosen) => useShell.setState(chosen)} />;
+  return <ConnectionPicker value={{ connection, target }} onChange={chooseConnection} />;
 }

@@ -1,4 +1,5 @@
-import { Button, Text } from '@mantine/core';
+import { ActionIcon, Button, Menu, Text } from '@mantine/core';
+import { IconDots } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import type { JobSnapshot } from '../../common/job.ts';
 import { duration } from '../../common/messages/format.ts';
@@ -7,6 +8,7 @@ import { call, forget, noteSnapshot, problemOf, useAction, useAnswer } from '../
 import { Confirm } from '../parts/layout.tsx';
 import { TargetTag } from '../parts/tag.tsx';
 import { proxyFor, show } from '../shell/state.ts';
+import { runAgain } from './run-again.ts';
 
 function ReviewDialog({
   snapshot: { id, target },
@@ -60,7 +62,7 @@ function ReviewDialog({
 /** What can be done about a job that is not running. */
 export function JobActions({ snapshot }: { snapshot: JobSnapshot }): ReactNode {
   const words = say.window.job;
-  const { type, state, file, undo, undoneBy, totals, tallies } = snapshot;
+  const { id, type, state, file, undo, undoneBy, totals, tallies } = snapshot;
   const [asking, ask] = useState<'undo' | 'verify'>();
   const hasWritten =
     type !== 'download' &&
@@ -87,6 +89,21 @@ export function JobActions({ snapshot }: { snapshot: JobSnapshot }): ReactNode {
           {words.undone}
         </Button>
       )}
+      <Menu position="bottom-end" withInitialFocusPlaceholder={false}>
+        <Menu.Target>
+          <ActionIcon variant="default" size="input-sm" aria-label={words.more} title={words.more}>
+            <IconDots size={16} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          {!snapshot.of && state !== 'paused' && (
+            <Menu.Item onClick={() => void call('pastJob', { job: id }).then(runAgain)}>{words.again}</Menu.Item>
+          )}
+          <Menu.Item onClick={() => void call('jobCommand', { job: id }).then((text) => call('copyText', { text }))}>
+            {words.copyCommand}
+          </Menu.Item>
+        </Menu.Dropdown>
+      </Menu>
       {asking && <ReviewDialog snapshot={snapshot} type={asking} onClose={() => ask(undefined)} />}
     </>
   );

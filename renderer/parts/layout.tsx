@@ -1,6 +1,6 @@
 import { Button, Group, Modal, Radio, Text, UnstyledButton } from '@mantine/core';
 import { IconAlertTriangle, IconCheck } from '@tabler/icons-react';
-import type { CSSProperties, ReactNode } from 'react';
+import { type CSSProperties, type ReactNode, useEffect, useRef } from 'react';
 import { describeProblem, say } from '../../common/messages/index.ts';
 import type { Problem } from '../../common/problems.ts';
 import { Tag, type Tone } from './tag.tsx';
@@ -16,8 +16,13 @@ interface ScreenProps {
 }
 
 export function Screen({ title, badge, subtitle, aside, footer, children }: ScreenProps): ReactNode {
+  const main = useRef<HTMLElement>(null);
+  // The button that led here is gone, and the keyboard would otherwise start again from the sidebar.
+  useEffect(() => {
+    if (document.activeElement === document.body) main.current!.focus();
+  }, []);
   return (
-    <main className="screen">
+    <main className="screen" ref={main} tabIndex={-1}>
       <header>
         <h1 title={title}>{title}</h1>
         {badge}

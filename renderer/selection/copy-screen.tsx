@@ -1,20 +1,16 @@
 import { Button, Group, Text, TextInput } from '@mantine/core';
-import { type ReactNode, useState } from 'react';
-import type { Mapping } from '../../common/mapping.ts';
+import type { ReactNode } from 'react';
 import { fileName } from '../../common/messages/format.ts';
 import { say } from '../../common/messages/index.ts';
 import type { CopyRequest, Selection } from '../../common/selection.ts';
 import { kindIdentity, targetSchema } from '../../common/target.ts';
-import type { IfExists } from '../../common/upload.ts';
-import { BrowseScreen } from '../browse/browse-screen.tsx';
-import { useBrowsed } from '../browse/state.ts';
 import { ConnectionPicker } from '../connections/connection-picker.tsx';
-import type { Chosen } from '../connections/connections.ts';
 import { call, problemOf, useAction, useAnswer } from '../engine.ts';
 import { ChoiceSelect } from '../parts/choice-select.tsx';
 import { Note, ProblemCard, Screen, SmallButton, Steps } from '../parts/layout.tsx';
 import { StartButton } from '../parts/start-button.tsx';
-import { show, useShell } from '../shell/state.ts';
+import { show } from '../shell/state.ts';
+import { changeCopy, useCopy } from './copy-draft.ts';
 import { useSelectionJob } from './use-selection-job.tsx';
 
 type Copy = Pick<CopyRequest, 'target' | 'kinds' | 'where' | 'to' | 'toKind' | 'mapping'> & { toKind: string };
@@ -44,7 +40,7 @@ function Frame({ selection: { kinds, where, target }, step, onBack, next, childr
   const steps = <Steps names={words.steps} current={step} onPick={(picked) => picked < step && onBack()} />;
   return (
     <Screen
-      title={words.title(kinds[0]!)}
+      title={words.title(kinds.join(', '))}
       subtitle={[say.jobs.shortTargetName(target), where].filter(Boolean).join(' · ')}
       aside={steps}
       footer={footer}
@@ -56,12 +52,16 @@ function Frame({ selection: { kinds, where, target }, step, onBack, next, childr
 
 function Review({ copy, onBack }: { copy: Copy; onBack: () => void }): ReactNode {
   const words = say.data.copying;
-  const [chosen, choose] = useState<IfExists>();
-  const isEmpty = useAnswer('areEmpty', { target: copy.to, kinds: [copy.toKind] }).data;
+  const chosen = useCopy((draft) => draft.ifExists);
+  const isEmpty = useAnswer('areEmpty', {
+    target: copy.to,
+    kinds: copy.kinds.length > 1 ? copy.kinds : [copy.toKind],
+  }).data;
   const needsChoice = isEmpty === false && !isInPlace(copy);
   const { problem, isReady, estimateCards, paceCard, commandNote, starting } = useSelectionJob({
     type: 'copy',
     ...copy,
+    toKind: copy.kinds.length > 1 ? undefined : copy.toKind,
     ifExists: needsChoice ? chosen : undefined,
   });
   const start = (
@@ -96,7 +96,7 @@ function Review({ copy, onBack }: { copy: Copy; onBack: () => void }): ReactNode
                 none={say.window.choose}
                 choices={say.wizard.review.ifExists}
                 value={chosen}
-                onChange={choose}
+                onChange={(ifExists) => changeCopy({ ifExists })}
               />
             }
           >
@@ -109,28 +109,23 @@ function Review({ copy, onBack }: { copy: Copy; onBack: () => void }): ReactNode
   );
 }
 
-function CopyWizard({ selection }: { selection: Selection }): ReactNode {
+export function CopyScreen({ selection }: { selection: Selection }): ReactNode {
   const words = say.data.copying;
-  const connection = useShell((state) => state.connection);
-  const [destination, setDestination] = useState<Chosen>({ connection, target: selection.target });
-  const [toKind, setToKind] = useState(selection.kinds[0]!);
-  const [through, setThrough] = useState<{ file: string; mapping: Mapping }>();
-  const [isReviewing, setReviewing] = useState(false);
+  const { destination, toKind, mapping, mappingFile, isReviewing } = useCopy();
   const opening = useAction(async () => {
     const file = await call('chooseFile', { purpose: 'mapping' });
     if (!file) return;
-    const mapping = await call('readMapping', { file });
-    setThrough({ file, mapping });
-    setToKind(mapping.kind);
+    const opened = await call('readMapping', { file });
+    changeCopy({ mapping: opened, mappingFile: file, toKind: opened.kind });
   });
 
   const to = targetSchema.safeParse(destination.target).data;
-  const copy = to && toKind !== '' ? { ...selection, to, toKind, mapping: through?.mapping } : undefined;
-  if (isReviewing && copy) return <Review copy={copy} onBack={() => setReviewing(false)} />;
+  const copy = to && toKind !== '' ? { ...selection, to, toKind, mapping } : undefined;
+  if (isReviewing && copy) return <Review copy={copy} onBack={() => changeCopy({ isReviewing: false })} />;
 
-  const goesNowhere = copy !== undefined && isInPlace(copy) && !through;
+  const goesNowhere = copy !== undefined && isInPlace(copy) && !mapping;
   const next = (
-    <Button disabled={!copy || goesNowhere} onClick={() => setReviewing(true)}>
+    <Button disabled={!copy || goesNowhere} onClick={() => changeCopy({ isReviewing: true })}>
       {say.window.continue}
     </Button>
   );
@@ -138,23 +133,28 @@ function CopyWizard({ selection }: { selection: Selection }): ReactNode {
     <Frame selection={selection} step={0} onBack={() => show({ name: 'browse' })} next={next}>
       <div className="card">
         <h2 className="caption">{words.to}</h2>
-        <ConnectionPicker value={destination} onChange={setDestination} />
+        <ConnectionPicker value={destination} onChange={(chosen) => changeCopy({ destination: chosen })} />
         <TextInput
           mt="sm"
           maw={354}
+          disabled={selection.kinds.length > 1}
           label={say.window.kind}
           value={toKind}
-          onChange={({ target }) => setToKind(target.value)}
+          onChange={({ target }) => changeCopy({ toKind: target.value })}
         />
       </div>
       <Group className="card" wrap="nowrap">
         <div>
           <h2 className="caption">{words.mapping}</h2>
-          <Text c={through ? undefined : 'dimmed'}>{through ? fileName(through.file) : words.mappingNote}</Text>
+          <Text c={mapping ? undefined : 'dimmed'}>
+            {mapping ? fileName(mappingFile ?? mapping.kind) : words.mappingNote}
+          </Text>
         </div>
         <div className="push" style={{ flex: 'none' }}>
-          {through ? (
-            <SmallButton onClick={() => setThrough(undefined)}>{words.removeMapping}</SmallButton>
+          {mapping ? (
+            <SmallButton onClick={() => changeCopy({ mapping: undefined, mappingFile: undefined })}>
+              {words.removeMapping}
+            </SmallButton>
           ) : (
             <SmallButton onClick={opening.mutate}>{say.wizard.columns.openMapping}</SmallButton>
           )}
@@ -164,9 +164,4 @@ function CopyWizard({ selection }: { selection: Selection }): ReactNode {
       {goesNowhere && <Text c="dimmed">{say.problems.copyGoesNowhere({})}</Text>}
     </Frame>
   );
-}
-
-export function CopyScreen(): ReactNode {
-  const selection = useBrowsed();
-  return selection ? <CopyWizard key={JSON.stringify(selection)} selection={selection} /> : <BrowseScreen />;
 }

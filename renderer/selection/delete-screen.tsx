@@ -3,19 +3,15 @@ import { type ReactNode, useState } from 'react';
 import { say } from '../../common/messages/index.ts';
 import type { Selection } from '../../common/selection.ts';
 import { EntityTable } from '../browse/entity-grid.tsx';
-import { BrowseScreen } from '../browse/browse-screen.tsx';
-import { useBrowsed } from '../browse/state.ts';
 import { Note, ProblemCard, Screen } from '../parts/layout.tsx';
 import { TargetTag } from '../parts/tag.tsx';
 import { show } from '../shell/state.ts';
 import { useSelectionJob } from './use-selection-job.tsx';
 
-function Delete({ selection }: { selection: Selection }): ReactNode {
+export function DeleteScreen({ selection }: { selection: Selection }): ReactNode {
   const words = say.data.deleting;
-  const {
-    target,
-    kinds: [kind = ''],
-  } = selection;
+  const { target } = selection;
+  const kind = selection.kinds.join(', ');
   const [noUndo, setNoUndo] = useState(false);
   const [typed, setTyped] = useState('');
   const { survey, problem, isReady, estimateCards, paceCard, commandNote, starting } = useSelectionJob({
@@ -65,10 +61,4 @@ function Delete({ selection }: { selection: Selection }): ReactNode {
       </div>
     </Screen>
   );
-}
-
-export function DeleteScreen(): ReactNode {
-  const selection = useBrowsed();
-  // A change of connection starts afresh, so that a name typed for one place cannot confirm another.
-  return selection ? <Delete key={JSON.stringify(selection)} selection={selection} /> : <BrowseScreen />;
 }

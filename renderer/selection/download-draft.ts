@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { OutputEncoding } from '../../common/encodings.ts';
+import type { DownloadRequest } from '../../common/selection.ts';
 import { show } from '../shell/state.ts';
 import { type FilterDraft, NO_FILTER } from './filter.ts';
 
@@ -8,6 +9,13 @@ export interface ColumnDraft {
   readonly header: string;
   readonly isIncluded: boolean;
 }
+
+export const REVIEW_STEP = 2;
+
+export type DownloadOutput = Pick<
+  DownloadRequest,
+  'file' | 'format' | 'encoding' | 'delimiter' | 'columns' | 'omit' | 'mapping'
+>;
 
 export interface DownloadDraft {
   readonly step: number;
@@ -19,6 +27,8 @@ export interface DownloadDraft {
   /** Undefined until the user changes them. */
   readonly columns: readonly ColumnDraft[] | undefined;
   readonly withOthers: boolean;
+  /** That of a past job, until the user goes back to choose another. */
+  readonly repeated: DownloadOutput | undefined;
 }
 
 const BLANK: DownloadDraft = {
@@ -30,10 +40,12 @@ const BLANK: DownloadDraft = {
   delimiter: ',',
   columns: undefined,
   withOthers: true,
+  repeated: undefined,
 };
 
 export const useDownload = create<DownloadDraft>(() => BLANK);
-export const changeDownload = (changes: Partial<DownloadDraft>): void => useDownload.setState(changes);
+export const changeDownload = (changes: Partial<DownloadDraft>): void =>
+  useDownload.setState({ repeated: undefined, ...changes });
 export const resetDownload = (): void => useDownload.setState(BLANK);
 
 export function beginDownload(kinds: string[], filter: FilterDraft): void {

@@ -1,18 +1,24 @@
-import { Button, Group, Skeleton, TagsInput } from '@mantine/core';
+import { Button, Group, Skeleton, TagsInput, Text } from '@mantine/core';
+import { IconDownload } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { say } from '../../common/messages/index.ts';
-import type { DownloadRequest, Selection } from '../../common/selection.ts';
+import type { Selection } from '../../common/selection.ts';
 import { EntityTable } from '../browse/entity-grid.tsx';
 import { call, problemOf, useAnswer } from '../engine.ts';
 import { ProblemCard, Screen, SmallButton, Steps } from '../parts/layout.tsx';
 import { useValidTarget } from '../shell/state.ts';
 import { DownloadColumns } from './download-columns.tsx';
-import { changeDownload, type DownloadDraft, resetDownload, useDownload } from './download-draft.ts';
+import {
+  changeDownload,
+  type DownloadDraft,
+  type DownloadOutput,
+  resetDownload,
+  REVIEW_STEP,
+  useDownload,
+} from './download-draft.ts';
 import { FilterBuilder } from './filter-builder.tsx';
 import { isApplied } from './filter.ts';
 import { useSelectionJob } from './use-selection-job.tsx';
-
-const REVIEW = 2;
 
 function Frame({
   subtitle,
@@ -45,14 +51,7 @@ function Frame({
   );
 }
 
-function outputOf({
-  kinds,
-  format,
-  encoding,
-  delimiter,
-  columns,
-  withOthers,
-}: DownloadDraft): Pick<DownloadRequest, 'file' | 'format' | 'encoding' | 'delimiter' | 'columns' | 'omit'> {
+function outputOf({ kinds, format, encoding, delimiter, columns, withOthers }: DownloadDraft): DownloadOutput {
   const stem = kinds.length === 1 ? kinds[0]!.replace(/[^\p{L}\p{N}_-]/gu, '_') : 'datastore';
   const table = {
     encoding: encoding === 'utf-8' ? undefined : encoding,
@@ -73,7 +72,8 @@ function outputOf({
 
 function Review({ selection }: { selection: Selection }): ReactNode {
   const words = say.data.downloading;
-  const output = outputOf(useDownload());
+  const draft = useDownload();
+  const output = draft.repeated ?? outputOf(draft);
   const { problem, isReady, estimateCards, paceCard, commandNote, starting } = useSelectionJob(
     { type: 'download', ...selection, ...output },
     resetDownload,
@@ -114,7 +114,7 @@ export function DownloadWizard(): ReactNode {
   const selection = target && kinds.length > 0 ? { target, kinds, where: filter.applied || undefined } : undefined;
   const survey = useAnswer('survey', selection && { ...selection, exactly: false });
   const unfiltered = useAnswer('survey', selection && { ...selection, where: undefined, exactly: false }).data;
-  if (step === REVIEW && selection) return <Review selection={selection} />;
+  if (step === REVIEW_STEP && selection) return <Review selection={selection} />;
 
   const found = survey.data;
   const listed = names.data?.kinds;
@@ -163,6 +163,13 @@ export function DownloadWizard(): ReactNode {
       )}
       {step === 0 && (found?.count === 0 || listed?.length === 0) && (
         <div className="card welcome fills">{found ? say.window.entity.none : words.noKinds}</div>
+      )}
+      {kinds.length === 0 && listed?.length !== 0 && !names.isError && (
+        <div className="card welcome fills">
+          <IconDownload size={44} stroke={1.2} aria-hidden />
+          <h2>{words.downloading.chooseKinds}</h2>
+          <Text c="dimmed">{words.downloading.chooseKindsNote}</Text>
+        </div>
       )}
       {step === 1 && found && <DownloadColumns sample={found.sample} />}
     </Frame>

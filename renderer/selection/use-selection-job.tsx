@@ -1,15 +1,24 @@
 import type { UseMutationResult } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
 import { say } from '../../common/messages/index.ts';
 import { defaultPace, type Estimate, type Pace } from '../../common/pace.ts';
 import type { Problem } from '../../common/problems.ts';
 import type { SelectionJob, Survey } from '../../common/selection.ts';
+import { databaseIdentity, type Target } from '../../common/target.ts';
 import { call, noteSnapshot, problemOf, useAction, useAnswer } from '../engine.ts';
 import { CommandNote, EstimateCards, PaceCard } from '../parts/estimate-views.tsx';
 import { useSettings } from '../shell/settings.ts';
 import { show } from '../shell/state.ts';
 
 type WithoutPace<Job> = Job extends SelectionJob ? Omit<Job, 'pace'> : never;
+
+/** Kept outside the screens, so that going back does not lose it. */
+const usePaces = create<Record<string, Pace | undefined>>(() => ({}));
+const workedTarget = (job: WithoutPace<SelectionJob>): Target => (job.type === 'copy' ? job.to : job.target);
+const paceName = (job: WithoutPace<SelectionJob>): string => job.type + databaseIdentity(workedTarget(job));
+export const setPace = (job: WithoutPace<SelectionJob>, pace: Pace): void =>
+  usePaces.setState({ [paceName(job)]: pace });
 
 export interface PlannedJob {
   readonly survey: Survey | undefined;
@@ -25,8 +34,8 @@ export interface PlannedJob {
 /** The review of a download, copy or delete: how much there is, how long it will take, and the way to start it. */
 export function useSelectionJob(draft: WithoutPace<SelectionJob>, onStarted?: () => void): PlannedJob {
   const { prices } = useSettings();
-  const worked = draft.type === 'copy' ? draft.to : draft.target;
-  const [pace, setPace] = useState<Pace>(defaultPace(worked));
+  const worked = workedTarget(draft);
+  const pace = usePaces((paces) => paces[paceName(draft)]) ?? defaultPace(worked);
   const job: SelectionJob = { ...draft, pace };
   const { target, kinds, where } = job;
   const survey = useAnswer('survey', { target, kinds, where, exactly: job.type === 'delete' });
@@ -63,7 +72,13 @@ export function useSelectionJob(draft: WithoutPace<SelectionJob>, onStarted?: ()
       />
     ),
     paceCard: (withChart = true) => (
-      <PaceCard pace={pace} onChange={setPace} estimates={estimates} compress={undefined} withChart={withChart} />
+      <PaceCard
+        pace={pace}
+        onChange={(changed) => setPace(draft, changed)}
+        estimates={estimates}
+        compress={undefined}
+        withChart={withChart}
+      />
     ),
     commandNote: <CommandNote command={command} />,
     starting,

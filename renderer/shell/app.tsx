@@ -5,7 +5,7 @@ import { DeleteScreen } from '../selection/delete-screen.tsx';
 import { DownloadWizard } from '../selection/download-wizard.tsx';
 import { JobScreen } from '../job/job-screen.tsx';
 import { JobsScreen } from '../jobs/jobs-screen.tsx';
-import { beginUpload } from '../upload/draft.ts';
+import { beginUploads } from '../upload/draft.ts';
 import { UploadWizard } from '../upload/upload-wizard.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { useShell } from './state.ts';
@@ -20,9 +20,9 @@ function CurrentScreen(): ReactNode {
     case 'browse':
       return <BrowseScreen />;
     case 'copy':
-      return <CopyScreen />;
+      return <CopyScreen selection={screen.selection} />;
     case 'delete':
-      return <DeleteScreen />;
+      return <DeleteScreen selection={screen.selection} />;
     case 'jobs':
       return <JobsScreen />;
     case 'job':
@@ -30,7 +30,7 @@ function CurrentScreen(): ReactNode {
   }
 }
 
-/** A file can be dropped anywhere in the window. */
+/** Files can be dropped anywhere in the window. */
 export function App(): ReactNode {
   const [isDragging, setDragging] = useState(false);
   const onDragOver = (event: DragEvent): void => {
@@ -39,11 +39,11 @@ export function App(): ReactNode {
     setDragging(true);
   };
   const onDrop = (event: DragEvent): void => {
-    const [file] = event.dataTransfer.files;
+    const files = [...event.dataTransfer.files];
     setDragging(false);
-    if (!file) return;
+    if (files.length === 0) return;
     event.preventDefault();
-    beginUpload(window.longshore.pathOf(file));
+    beginUploads(files.map((file) => window.longshore.pathOf(file)));
   };
   return (
     <div

@@ -1,9 +1,11 @@
 import { create } from 'zustand';
+import type { Selection } from '../../common/selection.ts';
 import type { Connection } from '../../common/settings.ts';
 import { SANDBOX, type Target, targetSchema } from '../../common/target.ts';
 
 export type Screen =
-  | { readonly name: 'upload' | 'download' | 'browse' | 'copy' | 'delete' | 'jobs' }
+  | { readonly name: 'upload' | 'download' | 'browse' | 'jobs' }
+  | { readonly name: 'copy' | 'delete'; readonly selection: Selection }
   | { readonly name: 'job'; readonly job: string; readonly resume?: boolean };
 
 interface ShellState {
@@ -31,4 +33,9 @@ export function proxyFor(stored: Target): string | undefined {
   const { target } = useShell.getState();
   if (stored.type === 'sandbox' || target.type === 'sandbox' || !stored.proxy) return undefined;
   return target.proxy?.includes(new URL(stored.proxy).host) ? target.proxy : undefined;
+}
+
+/** A copy or a delete is of entities that were seen in one place, so it is given up if another is chosen. */
+export function chooseConnection(chosen: Pick<ShellState, 'connection' | 'target'>): void {
+  useShell.setState(({ screen }) => ({ ...chosen, screen: 'selection' in screen ? { name: 'browse' } : screen }));
 }

@@ -15,6 +15,8 @@ export interface Draft extends Pick<
 > {
   readonly step: number;
   readonly file: string | undefined;
+  /** Files that were opened with it, and come next. */
+  readonly waiting: readonly string[];
   readonly reading: Reading;
   readonly kind: string | undefined;
   /** The user's mapping, and the proposal that it was made from; none if it came from a file. */
@@ -27,6 +29,7 @@ export interface Draft extends Pick<
 const BLANK: Draft = {
   step: 0,
   file: undefined,
+  waiting: [],
   reading: {},
   kind: undefined,
   edited: undefined,
@@ -46,9 +49,13 @@ export function applyMapping(mapping: Mapping): void {
   });
 }
 
-export function beginUpload(file?: string): void {
+export function beginUpload(file?: string, ...waiting: string[]): void {
   // The same file may have been edited since it was last looked at.
   forget('detect', 'propose', 'preview', 'check', 'compare', 'kindState', 'mappingFor');
-  useDraft.setState({ ...BLANK, file }, true);
+  useDraft.setState({ ...BLANK, file, waiting }, true);
   show({ name: 'upload' });
+}
+
+export function beginUploads(files: readonly string[]): void {
+  if (files.length > 0) beginUpload(...files);
 }

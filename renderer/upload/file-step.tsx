@@ -6,9 +6,10 @@ import type { Detection, Reading } from '../../common/reading.ts';
 import { problemOf } from '../engine.ts';
 import { Note, ProblemCard, SmallButton } from '../parts/layout.tsx';
 import { changeDraft, useDraft } from './draft.ts';
+import { EarlierMapping } from './earlier-mapping.tsx';
 import { changeReading, ReadingForm } from './reading-form.tsx';
 import type { Upload } from './use-upload.ts';
-import { chooseDataFile } from './welcome.tsx';
+import { chooseDataFiles } from './welcome.tsx';
 import { WizardScreen } from './wizard-screen.tsx';
 
 /** The ways to settle a doubt with one click. */
@@ -89,7 +90,7 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
   const isMappingFound = useDraft((draft) => draft.isMappingFound);
   const tools = (
     <>
-      <Button variant="default" onClick={() => void chooseDataFile()}>
+      <Button variant="default" onClick={() => void chooseDataFiles()}>
         {words.another}
       </Button>
       {detection && !isDetected && !detection.doubt && !failure && (
@@ -129,6 +130,7 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
           </Note>
         </div>
       )}
+      {detection && isDetected && !isMappingFound && <EarlierMapping columns={detection.layout.columns} />}
       {detection?.layout.kinds && (
         <div className="card">{words.entities(detection.layout.kinds, detection.layout.columns.length - 1)}</div>
       )}

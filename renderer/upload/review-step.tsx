@@ -81,8 +81,9 @@ export function ReviewStep({ upload }: { upload: Upload }): ReactNode {
       records: check?.workload.read,
     });
     noteSnapshot(snapshot);
-    if (!isRehearsal) beginUpload();
-    show({ name: 'job', job: snapshot.id });
+    const { waiting } = useDraft.getState();
+    if (!isRehearsal) beginUpload(...waiting);
+    if (isRehearsal || waiting.length === 0) show({ name: 'job', job: snapshot.id });
   });
 
   const needsChoice = mayHoldEntities(kindState.data);
@@ -108,7 +109,19 @@ export function ReviewStep({ upload }: { upload: Upload }): ReactNode {
 
   return (
     <WizardScreen upload={upload} status={status} subtitle={check && words.to(upload.kind, targetName)} next={buttons}>
-      <ProblemCard problem={problemOf(starting.error ?? upload.check.error ?? kindState.error ?? probe.error)} />
+      <ProblemCard
+        problem={
+          upload.detection?.doubt ??
+          problemOf(
+            starting.error ??
+              upload.detectionError ??
+              upload.proposalError ??
+              upload.check.error ??
+              kindState.error ??
+              probe.error,
+          )
+        }
+      />
       <EstimateCards estimate={chosen} entitiesNote={say.window.estimate.setAside(check?.rejected ?? 0)} />
       {request && (
         <PaceCard

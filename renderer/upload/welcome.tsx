@@ -1,22 +1,20 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Anchor, Button, Group, Text } from '@mantine/core';
 import { IconFileUpload } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { fractionDone } from '../../common/job.ts';
-import { percent } from '../../common/messages/format.ts';
+import { fileName, percent } from '../../common/messages/format.ts';
 import { say } from '../../common/messages/index.ts';
 import { chosenOf } from '../connections/connections.ts';
 import { call, useAnswer } from '../engine.ts';
 import { Note, Screen, SmallButton } from '../parts/layout.tsx';
 import { show, useShell } from '../shell/state.ts';
-import { beginUpload } from './draft.ts';
+import { beginUpload, beginUploads } from './draft.ts';
 import { WizardSteps } from './wizard-screen.tsx';
 
 const OFFERED_JOBS = 3;
+const RECENT_FILES = 4;
 
-export async function chooseDataFile(): Promise<void> {
-  const file = await call('chooseFile', { purpose: 'data' });
-  if (file) beginUpload(file);
-}
+export const chooseDataFiles = async (): Promise<void> => beginUploads(await call('chooseDataFiles', {}));
 
 async function trySample(): Promise<void> {
   useShell.setState(chosenOf(undefined));
@@ -25,7 +23,11 @@ async function trySample(): Promise<void> {
 
 export function Welcome(): ReactNode {
   const words = say.wizard.file;
-  const paused = useAnswer('jobs', {}).data?.filter(({ state }) => state === 'paused') ?? [];
+  const jobs = useAnswer('jobs', {}).data ?? [];
+  const paused = jobs.filter(({ state }) => state === 'paused');
+  const recent = [
+    ...new Set(jobs.flatMap(({ type, file, retryOf }) => (type === 'upload' && !retryOf ? [file!] : []))),
+  ];
   return (
     <Screen title={say.window.screens.upload} aside={<WizardSteps />}>
       <div className="card notes">
@@ -52,7 +54,7 @@ export function Welcome(): ReactNode {
           {words.formats}
         </Text>
         <Group mt="xs">
-          <Button onClick={() => void chooseDataFile()}>{words.choose}</Button>
+          <Button onClick={() => void chooseDataFiles()}>{words.choose}</Button>
           <Button variant="default" onClick={() => void trySample()}>
             {words.sample}
           </Button>
@@ -61,6 +63,18 @@ export function Welcome(): ReactNode {
           {words.sampleNote}
         </Text>
       </div>
+      {recent.length > 0 && (
+        <Group component="section" className="card" gap="lg" wrap="nowrap" aria-label={words.recent}>
+          <Text c="dimmed" flex="none">
+            {words.recent}
+          </Text>
+          {recent.slice(0, RECENT_FILES).map((file) => (
+            <Anchor key={file} component="button" truncate fw={600} title={file} onClick={() => beginUpload(file)}>
+              {fileName(file)}
+            </Anchor>
+          ))}
+        </Group>
+      )}
     </Screen>
   );
 }

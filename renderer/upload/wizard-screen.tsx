@@ -1,10 +1,11 @@
 import { Button } from '@mantine/core';
+import { useHotkeys } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { ENCODINGS } from '../../common/encodings.ts';
 import { bytes, fileName } from '../../common/messages/format.ts';
 import { say } from '../../common/messages/index.ts';
-import { Screen, Steps } from '../parts/layout.tsx';
-import { changeDraft, STEPS, useDraft } from './draft.ts';
+import { Note, Screen, SmallButton, Steps } from '../parts/layout.tsx';
+import { beginUploads, changeDraft, STEPS, useDraft } from './draft.ts';
 import type { Upload } from './use-upload.ts';
 
 export function WizardSteps(): ReactNode {
@@ -42,7 +43,8 @@ export function WizardScreen({
   next,
   children,
 }: Props): ReactNode {
-  const step = useDraft((draft) => draft.step);
+  const { step, waiting } = useDraft();
+  useHotkeys([['mod+Enter', () => next === true && changeDraft({ step: step + 1 })]], []);
   const facts = detection && [
     ENCODINGS[detection.layout.encoding][0],
     detection.layout.kinds ? 'JSON' : delimiterName(detection.layout.delimiter),
@@ -68,6 +70,13 @@ export function WizardScreen({
   );
   return (
     <Screen title={fileName(file)} subtitle={subtitle ?? facts?.join(' · ')} aside={<WizardSteps />} footer={footer}>
+      {waiting.length > 0 && (
+        <div className="card notes">
+          <Note actions={<SmallButton onClick={() => beginUploads(waiting)}>{say.wizard.file.skipFile}</SmallButton>}>
+            {say.wizard.file.waiting(waiting.map(fileName))}
+          </Note>
+        </div>
+      )}
       {children}
     </Screen>
   );

@@ -15,18 +15,27 @@ interface Launch {
   executablePath?: string;
   env?: Record<string, string>;
   args?: string[];
+  locale?: string;
 }
 
-export async function launchApp(home: string, { executablePath, env, args = [] }: Launch = {}): Promise<RunningApp> {
+export async function launchApp(
+  home: string,
+  { executablePath, env, args = [], locale = 'en-US' }: Launch = {},
+): Promise<RunningApp> {
   const app = await _electron.launch({
     executablePath,
     args: [
       ...(executablePath ? [] : [root]),
       ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-      '--lang=en-US',
+      `--lang=${locale}`,
       ...args,
     ],
-    env: { ...(process.env as Record<string, string>), LONGSHORE_HOME: home, ...env },
+    env: {
+      ...(process.env as Record<string, string>),
+      LONGSHORE_HOME: home,
+      LANGUAGE: locale.replace('-', '_'),
+      ...env,
+    },
   });
   const page = await app.firstWindow();
   const errors: string[] = [];

@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
 import fs from 'node:fs';
 import http from 'node:http';
+import https from 'node:https';
 import net from 'node:net';
 import { text } from 'node:stream/consumers';
 import grpc from '@grpc/grpc-js';
@@ -22,7 +23,7 @@ async function listening(server: http.Server) {
 /** A stand-in for Google Cloud on loopback: TLS in front of an emulator, a token endpoint, and an HTTP proxy. */
 export async function loopbackCloud(emulator: string) {
   const [key, certificate] = [fileOf('', 'tls.key'), scratch('tls.pem')];
-  const names = `subjectAltName=DNS:localhost,DNS:${PROXIED_HOST}`;
+  const names = `subjectAltName=DNS:localhost,DNS:${PROXIED_HOST},DNS:iamcredentials.invalid`;
   execFileSync(
     'openssl',
     [
@@ -48,12 +49,12 @@ export async function loopbackCloud(emulator: string) {
   const calls: { method: Method; headers: Record<string, unknown> }[] = [];
   const tokenRequests: { url: string; body: string; authorization?: string }[] = [];
   const tunnels: { to: string; authorization?: string }[] = [];
-  const faults: { call?: Parameters<typeof grpcError>; token?: boolean } = {};
+  const faults: { call?: Parameters<typeof grpcError>; only?: Method; token?: boolean } = {};
   const upstream = rawClient(emulator);
   const service = await serveDatastore(
     (method, request, { metadata }) => {
       calls.push({ method, headers: metadata.getMap() });
-      if (faults.call) throw grpcError(...faults.call);
+      if (faults.call && (faults.only ?? method) === method) throw grpcError(...faults.call);
       return upstream.call(method, request);
     },
     {
@@ -62,24 +63,27 @@ export async function loopbackCloud(emulator: string) {
       ]),
     },
   );
-  const tokens = await listening(
-    http.createServer((request, response) => {
-      void text(request).then((body) => {
-        tokenRequests.push({ url: request.url!, body, authorization: request.headers.authorization });
-        const granted =
-          request.url === '/token'
-            ? { access_token: 'user-token', expires_in: 3600 }
-            : { accessToken: 'impersonated-token', expireTime: '2100-01-01T00:00:00Z' };
-        response
-          .writeHead(faults.token ? 400 : 200, { 'content-type': 'application/json' })
-          .end(JSON.stringify(faults.token ? { error: 'invalid_grant' } : granted));
-      });
-    }),
+  const grantToken: http.RequestListener = (request, response) => {
+    void text(request).then((body) => {
+      tokenRequests.push({ url: request.url!, body, authorization: request.headers.authorization });
+      const granted =
+        request.url === '/token'
+          ? { access_token: 'user-token', expires_in: 3600 }
+          : { accessToken: 'impersonated-token', expireTime: '2100-01-01T00:00:00Z' };
+      response
+        .writeHead(faults.token ? 400 : 200, { 'content-type': 'application/json' })
+        .end(JSON.stringify(faults.token ? { error: 'invalid_grant' } : granted));
+    });
+  };
+  const tokens = await listening(http.createServer(grantToken));
+  const iam = await listening(
+    https.createServer({ key: fs.readFileSync(key), cert: fs.readFileSync(certificate) }, grantToken),
   );
   const proxy = await listening(
     http.createServer().on('connect', ({ url, headers }, socket) => {
       tunnels.push({ to: url!, authorization: headers['proxy-authorization'] });
-      const onward = net.connect(url === `127.0.0.1:${tokens.port}` ? tokens.port : service.port, '127.0.0.1', () =>
+      const ports = { [`127.0.0.1:${tokens.port}`]: tokens.port, 'iamcredentials.invalid:443': iam.port };
+      const onward = net.connect(ports[url!] ?? service.port, '127.0.0.1', () =>
         socket.write('HTTP/1.1 200 OK\r\n\r\n'),
       );
       socket
@@ -118,7 +122,7 @@ export async function loopbackCloud(emulator: string) {
     trust: { NODE_EXTRA_CA_CERTS: certificate },
     [Symbol.dispose]() {
       service[Symbol.dispose]();
-      for (const each of [upstream, tokens, proxy]) each.close();
+      for (const each of [upstream, tokens, iam, proxy]) each.close();
     },
   };
 }

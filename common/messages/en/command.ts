@@ -25,7 +25,9 @@ const remedies: { [Code in ProblemCode]?: (parameters: ParametersOf<Code>) => st
       '  --sandbox                           the built-in sandbox, which needs no account',
       "  --project P --emulator HOST:PORT    one of Google's emulators",
       '  --project P                         Google Cloud',
+      '  --connection NAME                   a saved connection',
     ].join('\n'),
+  noSuchConnection: () => 'See them with: longshore connections',
   outputExists: () => 'Use --overwrite to replace it.',
   kindHasKeys: () => 'Use --if-exists replace, merge or skip.',
   kindHasEntities: () => 'Use --append to add them, or --key COLUMN with --if-exists to update.',
@@ -69,6 +71,8 @@ export const command = {
     `Dry run of ${file} to ${kind} in ${target} (${place}); nothing is written`,
   resuming: (job: string, kind: string, target: string, place: string) => `Job ${job}: ${kind} in ${target} (${place})`,
   usingMapping: (file: string) => `Using the mapping in ${file}`,
+  sameColumns: (file: string, job: string) =>
+    `${file} had the same columns. To see its mapping and options: longshore again ${job} --print`,
   downloading: (kinds: string, target: string, place: string) => `Downloading ${kinds} from ${target} (${place})`,
   deleting: (amount: number, kinds: string, target: string, place: string) =>
     `Deleting ${entities(amount)} of ${kinds} from ${target} (${place})`,

@@ -44,6 +44,8 @@ export const data = {
 
   downloading: {
     steps: ['Entities', 'Columns', 'Review'],
+    chooseKinds: 'Choose what to download',
+    chooseKindsNote: 'Pick one kind or several above. The first entities are shown here.',
     format: 'Format',
     formats: { csv: 'CSV', entities: 'Datastore entities' },
     formatNotes: {

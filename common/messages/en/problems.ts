@@ -181,7 +181,18 @@ export const problems = {
     `${count(rejected, 'row')} would be rejected, which is more than ${number(limit)}. Nothing was written.`,
 
   // Stores
-  badProxy: (_: None) => 'The proxy must be an http:// address. gRPC cannot go through SOCKS or HTTPS proxies.',
+  badProxy: (_: None) =>
+    "The proxy in use, whether the system's or your own, is not an HTTP proxy, and gRPC cannot go through SOCKS or HTTPS ones. Give the connection an http:// proxy; most proxy programs offer one too.",
+  noSuchConnection: ({ name }: Name) => `There is no saved connection "${name}".`,
+  noEmulator: (_: None) =>
+    `Google's emulator is not installed. Run "gcloud components install cloud-firestore-emulator".`,
+  emulatorFailed: (_: None) => 'The emulator did not start. It needs Java 21 or later, as "java" on the PATH.',
+  apiDisabled: ({ detail }: Detail) =>
+    `The Datastore API is turned off for this project. Run "gcloud services enable datastore.googleapis.com". (${detail})`,
+  wrongMode: ({ detail }: Detail) =>
+    `This database is in Firestore's Native mode. Choose one in Datastore mode, or make one with "gcloud firestore databases create --type=datastore-mode". (${detail})`,
+  noDatabase: ({ detail }: Detail) =>
+    `There is no such database. Check the project and the database's ID, or make one with "gcloud firestore databases create --type=datastore-mode". (${detail})`,
   noCredentials: ({ file }: File) =>
     `There are no credentials at ${file}. Run "gcloud auth application-default login", or choose a service-account key file.`,
   badCredentials: ({ file }: File) =>

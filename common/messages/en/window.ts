@@ -61,7 +61,7 @@ export const window = {
     namespace: 'Namespace',
     byDefault: 'default',
     proxy: 'HTTP proxy',
-    proxyByDefault: 'From the environment',
+    proxyByDefault: "The system's",
     endpoint: 'Endpoint',
     expected: {
       project: 'Letters, digits and hyphens, as in my-project-123',
@@ -172,6 +172,9 @@ export const window = {
     listed: 'Listed entities',
     showFile: 'Show the file',
     deleteAnyway: 'Delete them',
+    more: 'More',
+    again: 'Run again…',
+    copyCommand: 'Copy as a command',
     undo: 'Undo…',
     undoQuestion: 'Undo this job?',
     undoDetail:

@@ -39,6 +39,13 @@ export const wizard = {
     entities: (kinds: readonly string[], properties: number) =>
       `Datastore's own entity JSON, which is stored exactly as it is: ${list(kinds.slice(0, 8))}${kinds.length > 8 ? ' and more' : ''}, with ${count(properties, 'property', 'properties')}.`,
     foundMapping: 'This file was downloaded with a mapping, which is used so that its entities come back as they were.',
+    sameColumns: (file: string, kind: string) => `${file} had the same columns, and was uploaded to ${kind}.`,
+    useEarlier: 'Use its mapping',
+    usingEarlier: (file: string) => `The mapping of ${file} is used.`,
+    recent: 'Recent files',
+    waiting: (files: readonly string[]) =>
+      `Next: ${list(files.slice(0, 3))}${files.length > 3 ? ` and ${number(files.length - 3)} more` : ''}`,
+    skipFile: 'Skip this file',
     ignoreMapping: 'Do not use it',
     firstRows: 'First rows of the file',
     lineNumber: 'Line',

@@ -24,7 +24,9 @@ const remedies: typeof english.remedies = {
       '  --sandbox                           内置沙盒，无需账号',
       '  --project P --emulator HOST:PORT    Google 的模拟器',
       '  --project P                         Google Cloud',
+      '  --connection NAME                   已保存的连接',
     ].join('\n'),
+  noSuchConnection: () => '查看连接：longshore connections',
   outputExists: () => '如要替换，请使用 --overwrite。',
   kindHasKeys: () => '请使用 --if-exists replace、merge 或 skip。',
   kindHasEntities: () => '如要追加，请使用 --append；如要更新，请同时使用 --key COLUMN 和 --if-exists。',
@@ -60,6 +62,7 @@ export const command: typeof english = {
     spaced`试运行：将 ${file} 上传到${target}（${place}）中的 ${kind}，不写入任何数据`,
   resuming: (job, kind, target, place) => `任务 ${job}：${target}（${place}）中的 ${kind}`,
   usingMapping: (file) => `使用 ${file} 中的映射`,
+  sameColumns: (file, job) => `${file} 的列与此文件相同。查看它的映射和选项：longshore again ${job} --print`,
   downloading: (kinds, target, place) => spaced`正在从${target}（${place}）下载${kinds}`,
   deleting: (amount, kinds, target, place) => spaced`正在从${target}（${place}）删除${kinds}的 ${entities(amount)}`,
   copying: (kinds, from, toKinds, target, place) =>

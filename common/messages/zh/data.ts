@@ -44,6 +44,8 @@ export const data: typeof english = {
 
   downloading: {
     steps: ['实体', '列', '确认'],
+    chooseKinds: '选择要下载的内容',
+    chooseKindsNote: '在上方选择一个或多个种类，这里会显示前几个实体。',
     format: '格式',
     formats: { csv: 'CSV', entities: 'Datastore 实体' },
     formatNotes: {

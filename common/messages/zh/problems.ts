@@ -145,7 +145,17 @@ export const problems: typeof english = {
     `将有 ${rows(rejected)}被拒绝，超过了 ${rows(limit)}的上限。未写入任何数据。`,
 
   // Stores
-  badProxy: () => '代理必须是 http:// 地址。gRPC 无法通过 SOCKS 或 HTTPS 代理连接。',
+  badProxy: () =>
+    '当前使用的代理（系统代理或你指定的代理）不是 HTTP 代理，而 gRPC 无法通过 SOCKS 或 HTTPS 代理连接。请为此连接指定 http:// 代理；多数代理软件都同时提供。',
+  noSuchConnection: ({ name }) => `没有名为“${name}”的连接。`,
+  noEmulator: () => '未安装 Google 的模拟器。请运行“gcloud components install cloud-firestore-emulator”。',
+  emulatorFailed: () => '模拟器未能启动。它需要 Java 21 或更高版本，且 PATH 中能找到“java”。',
+  apiDisabled: ({ detail }) =>
+    `此项目未启用 Datastore API。请运行“gcloud services enable datastore.googleapis.com”。（${detail}）`,
+  wrongMode: ({ detail }) =>
+    `此数据库处于 Firestore 原生模式。请选择 Datastore 模式的数据库，或用“gcloud firestore databases create --type=datastore-mode”新建一个。（${detail}）`,
+  noDatabase: ({ detail }) =>
+    `此数据库不存在。请检查项目和数据库 ID，或用“gcloud firestore databases create --type=datastore-mode”新建一个。（${detail}）`,
   noCredentials: ({ file }) =>
     `在 ${file} 未找到凭据。请运行“gcloud auth application-default login”，或选择服务账号密钥文件。`,
   badCredentials: ({ file }) => `${file} 不是服务账号密钥，也不是应用默认凭据文件。`,

@@ -60,7 +60,7 @@ export const window: typeof english = {
     namespace: '命名空间',
     byDefault: '默认',
     proxy: 'HTTP 代理',
-    proxyByDefault: '取自环境变量',
+    proxyByDefault: '系统代理',
     endpoint: '端点',
     expected: {
       project: '字母、数字和连字符，例如 my-project-123',
@@ -169,6 +169,9 @@ export const window: typeof english = {
     listed: '列出的实体',
     showFile: '显示文件',
     deleteAnyway: '仍然删除',
+    more: '更多',
+    again: '再次运行…',
+    copyCommand: '复制为命令',
     undo: '撤销…',
     undoQuestion: '要撤销此任务吗？',
     undoDetail: '将移除此任务创建的实体，并恢复被其替换或删除的实体。此后有过更改的实体将保持不变，并会列出。',

@@ -34,6 +34,13 @@ export const wizard: typeof english = {
     entities: (kinds, properties) =>
       spaced`Datastore 原生实体 JSON，将原样存储：${list(kinds.slice(0, 8))}${kinds.length > 8 ? '等' : ''}，共 ${count(properties, '个属性')}。`,
     foundMapping: '此文件下载时附带了映射，将使用该映射原样还原实体。',
+    sameColumns: (file, kind) => `${file} 的列与此文件相同，已上传到 ${kind}。`,
+    useEarlier: '使用它的映射',
+    usingEarlier: (file) => `正在使用 ${file} 的映射。`,
+    recent: '最近的文件',
+    waiting: (files) =>
+      `接下来：${files.slice(0, 3).join('、')}${files.length > 3 ? ` 等 ${number(files.length)} 个文件` : ''}`,
+    skipFile: '跳过此文件',
     ignoreMapping: '不使用',
     firstRows: '文件的前几行',
     lineNumber: '行号',

@@ -1,8 +1,9 @@
 import type { Handlers } from '../../../preload/contract.ts';
+import { commandFor } from '../../cli/command-text.ts';
 import { cancelJob } from '../../jobs/cancel.ts';
 import { askToStop, changePace, clearHistory, jobDetail, listJobs, readJob } from '../../jobs/history.ts';
+import { pastJob } from '../../jobs/past-jobs.ts';
 import type { JobQueue } from '../../jobs/queue.ts';
-import { changeSettings, readSettings } from '../../jobs/settings.ts';
 import { createRetry } from '../../jobs/upload/retry.ts';
 
 type Names =
@@ -16,8 +17,8 @@ type Names =
   | 'retry'
   | 'changePace'
   | 'clearHistory'
-  | 'settings'
-  | 'changeSettings';
+  | 'pastJob'
+  | 'jobCommand';
 
 export const jobHandlers = (queue: JobQueue): Handlers<Names> => ({
   jobs: () => listJobs(),
@@ -30,6 +31,6 @@ export const jobHandlers = (queue: JobQueue): Handlers<Names> => ({
   retry: async ({ job, file, proxy }) => queue.add(await createRetry(job, file), { proxy }),
   changePace: ({ job, pace }) => changePace(job, pace),
   clearHistory: () => clearHistory(),
-  settings: () => readSettings(),
-  changeSettings: ({ settings }) => changeSettings(settings),
+  pastJob: ({ job }) => pastJob(job),
+  jobCommand: ({ job }) => commandFor(pastJob(job)),
 });

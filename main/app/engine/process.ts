@@ -1,7 +1,9 @@
 // The engine's own process, so that a long job never holds up the window and a crash never takes it down.
+import { speak } from '../../../common/messages/index.ts';
 import type { ENGINE_CALLS, Handlers, Notice, Request } from '../../../preload/contract.ts';
 import { JobQueue } from '../../jobs/queue.ts';
 import { answerer } from '../answer.ts';
+import { connectionHandlers } from './connection-handlers.ts';
 import { jobHandlers } from './job-handlers.ts';
 import { selectionHandlers } from './selection-handlers.ts';
 import { uploadHandlers } from './upload-handlers.ts';
@@ -12,8 +14,10 @@ const handlers: Handlers<keyof typeof ENGINE_CALLS> = {
   ...uploadHandlers(queue),
   ...selectionHandlers(queue),
   ...jobHandlers(queue),
+  ...connectionHandlers,
 };
 const answer = answerer((name, input, context) => handlers[name as keyof typeof handlers](input, context), notify);
 
+speak(process.argv[2]!);
 process.removeAllListeners('warning');
 process.parentPort.on('message', ({ data }) => answer(data as Request));

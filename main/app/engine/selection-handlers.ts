@@ -1,6 +1,6 @@
 import { compresses } from '../../../common/target.ts';
 import type { Handlers } from '../../../preload/contract.ts';
-import { selectionCommand } from '../../cli/command-text.ts';
+import { commandFor } from '../../cli/command-text.ts';
 import { showEntity } from '../../datastore/show.ts';
 import { browsePage, listNames } from '../../jobs/browse.ts';
 import { estimateNow } from '../../jobs/estimating.ts';
@@ -77,7 +77,7 @@ export const selectionHandlers = (queue: JobQueue): Handlers<Names> => ({
     });
   },
 
-  selectionCommand: ({ job }) => selectionCommand(job),
+  selectionCommand: ({ job }) => commandFor(job),
 
   startSelection({ job, size }) {
     const target = workedTarget(job);

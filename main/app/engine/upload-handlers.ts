@@ -1,8 +1,9 @@
 import { Failure } from '../../../common/problems.ts';
 import type { Detection, Reading } from '../../../common/reading.ts';
 import type { CallContext, Handlers } from '../../../preload/contract.ts';
-import { uploadCommand } from '../../cli/command-text.ts';
+import { commandFor } from '../../cli/command-text.ts';
 import { detectLayout } from '../../formats/index.ts';
+import { earlierUpload } from '../../jobs/past-jobs.ts';
 import type { JobQueue } from '../../jobs/queue.ts';
 import { connect, roughCount } from '../../jobs/reads.ts';
 import { compareUpload } from '../../jobs/upload/compare.ts';
@@ -56,6 +57,7 @@ type Names =
   | 'upload'
   | 'compare'
   | 'mappingFor'
+  | 'earlierUpload'
   | 'readMapping'
   | 'saveMapping';
 
@@ -104,7 +106,7 @@ export const uploadHandlers = (queue: JobQueue): Handlers<Names> => ({
   },
 
   estimateUpload: ({ workload, ...conditions }) => estimateUpload(workload, conditions),
-  uploadCommand,
+  uploadCommand: (request) => commandFor({ type: 'upload', ...request }),
 
   async upload(request) {
     const source = sourceFor(await open(request.file, request.mapping.source), request);
@@ -119,6 +121,7 @@ export const uploadHandlers = (queue: JobQueue): Handlers<Names> => ({
   },
 
   mappingFor: async ({ file }) => (await readMappingBeside(file)) ?? null,
+  earlierUpload: ({ columns }) => earlierUpload(columns) ?? null,
   readMapping: ({ file }) => readMappingFile(file),
   saveMapping: ({ file, mapping }) => writeWholeFile(file, [Buffer.from(formatMapping(mapping))]),
 });

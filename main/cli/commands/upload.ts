@@ -5,6 +5,7 @@ import { defaultPace, type Estimate } from '../../../common/pace.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { HotSpot } from '../../../common/proposal.ts';
 import type { Check, Comparison, UploadRequest } from '../../../common/upload.ts';
+import { earlierUpload } from '../../jobs/past-jobs.ts';
 import { areEmpty, connect, type Link } from '../../jobs/reads.ts';
 import { checkUpload } from '../../jobs/upload/check.ts';
 import { choiceNeeded } from '../../jobs/upload/choice.ts';
@@ -58,6 +59,8 @@ async function mappingFor(
       records: undefined,
     };
   }
+  const earlier = earlierUpload(opened.layout.columns);
+  if (earlier) tell(say.command.sameColumns(fileName(earlier.file), earlier.job));
   const shape = await sampleKind(link, options.kind ?? defaultKind(opened));
   const proposal = await proposeFor(opened, shape, options);
   for (const remark of remarksOn(proposal)) tell(remark);

@@ -1,50 +1,33 @@
-import { readFile } from 'node:fs/promises';
-import os from 'node:os';
-import path from 'node:path';
 import { type AuthClient, Compute, GoogleAuth, JWT, UserRefreshClient } from 'google-auth-library';
-import { z } from 'zod';
-import { Failure } from '../../../common/problems.ts';
+import type { CloudTarget } from '../../../common/target.ts';
 import { StoreError } from '../store.ts';
+import { type Credentials, readCredentials } from './credentials-file.ts';
 
 const SCOPE = 'https://www.googleapis.com/auth/datastore';
+/** The source account's token must be good for the IAM service too. */
+const IMPERSONATING_SCOPE = 'https://www.googleapis.com/auth/cloud-platform';
 const TOKEN_TIMEOUT_MS = 30_000;
-
-const credentialsFile = z.discriminatedUnion('type', [
-  z.looseObject({ type: z.literal('service_account'), client_email: z.string(), private_key: z.string() }),
-  z.looseObject({
-    type: z.literal('authorized_user'),
-    client_id: z.string(),
-    client_secret: z.string(),
-    refresh_token: z.string(),
-    token_uri: z.string().optional(),
-  }),
-  z.looseObject({ type: z.literal('impersonated_service_account') }),
-]);
 
 /** Resolves to the headers that authorise one call. */
 export type Authorise = () => Promise<Headers>;
 
-function applicationDefaultFile(): string {
-  const settings = process.platform === 'win32' ? process.env.APPDATA! : path.join(os.homedir(), '.config');
-  const folder = process.env.CLOUDSDK_CONFIG || path.join(settings, 'gcloud');
-  return process.env.GOOGLE_APPLICATION_CREDENTIALS || path.join(folder, 'application_default_credentials.json');
+/** As gcloud would save them for impersonating `account`. */
+function impersonating(credentials: Credentials, account: string): Credentials {
+  const service = `https://iamcredentials.${credentials.universe_domain ?? 'googleapis.com'}`;
+  return {
+    type: 'impersonated_service_account',
+    source_credentials: credentials.source_credentials ?? credentials,
+    service_account_impersonation_url: `${service}/v1/projects/-/serviceAccounts/${account}:generateAccessToken`,
+  };
 }
 
-/** The file is found here and not by Google's library, which would go on to probe the cloud metadata address. */
-async function clientFor(chosen: string | undefined, proxy: URL | undefined): Promise<AuthClient> {
+async function clientFor(
+  { credentials: chosen, impersonate }: CloudTarget,
+  proxy: URL | undefined,
+): Promise<AuthClient> {
   if (chosen === 'metadata') return new Compute({ scopes: SCOPE });
-  const file = chosen ?? applicationDefaultFile();
-  const text = await readFile(file, 'utf8').catch(() => {
-    throw new Failure({ code: 'noCredentials', file });
-  });
-  let credentials: z.infer<typeof credentialsFile>;
-  try {
-    credentials = credentialsFile.parse(JSON.parse(text));
-  } catch {
-    // The parser's own message would quote the file, which is secret.
-    throw new Failure({ code: 'badCredentials', file });
-  }
-
+  const own = await readCredentials(chosen);
+  const credentials = impersonate ? impersonating(own, impersonate) : own;
   const options = { transporterOptions: { proxy, timeout: TOKEN_TIMEOUT_MS } };
   switch (credentials.type) {
     case 'service_account': {
@@ -61,7 +44,7 @@ async function clientFor(chosen: string | undefined, proxy: URL | undefined): Pr
       return client;
     }
     case 'impersonated_service_account': {
-      const client = new GoogleAuth({ scopes: SCOPE }).fromImpersonatedJSON(credentials);
+      const client = new GoogleAuth({ scopes: IMPERSONATING_SCOPE }).fromImpersonatedJSON(credentials);
       for (const { transporter } of [client, client['sourceClient'] as AuthClient]) {
         Object.assign(transporter.defaults, options.transporterOptions);
       }
@@ -70,8 +53,8 @@ async function clientFor(chosen: string | undefined, proxy: URL | undefined): Pr
   }
 }
 
-export async function loadCredentials(chosen: string | undefined, proxy: URL | undefined): Promise<Authorise> {
-  const client = await clientFor(chosen, proxy);
+export async function loadCredentials(target: CloudTarget, proxy: URL | undefined): Promise<Authorise> {
+  const client = await clientFor(target, proxy);
   return () =>
     client.getRequestHeaders().catch((error: Error & { config?: object; response?: { status: number } }) => {
       const status = error.response?.status;

@@ -4,9 +4,18 @@ import { isLoopback, type Target } from '../../../common/target.ts';
 
 const parse = (proxy: string): URL | null => URL.parse(proxy.includes('://') ? proxy : `http://${proxy}`);
 
-/** The HTTP proxy for `address`: the one chosen by hand, else the environment's, which never applies to loopback. */
-export function proxyFor(address: string, chosen: string | undefined): URL | undefined {
-  const fromEnvironment = isLoopback(address) ? '' : getProxyForUrl(`https://${address}`);
+let systemProxy: string | undefined;
+
+/** Only the app can ask the desktop for its proxy. */
+export function setSystemProxy(proxy: string | undefined): void {
+  systemProxy = proxy;
+}
+
+/** The one chosen by hand; else, except to loopback, the environment's; else, to Google Cloud, the system's. */
+export function proxyFor(address: string, chosen: string | undefined, isCloud: boolean): URL | undefined {
+  const fromEnvironment = isLoopback(address)
+    ? ''
+    : getProxyForUrl(`https://${address}`) || (isCloud && systemProxy) || '';
   if (!chosen && !fromEnvironment) return undefined;
   const proxy = parse(chosen || fromEnvironment);
   if (proxy?.protocol !== 'http:') throw new Failure({ code: 'badProxy' });

@@ -16,6 +16,9 @@ export interface Output {
 
 export interface DownloadSpec extends SelectionSpec {
   readonly type: 'download';
+  /** As they were asked for. */
+  readonly file: string;
+  readonly format: DownloadRequest['format'];
   readonly outputs: readonly Output[];
   /** Undefined for Datastore's own JSON. */
   readonly style: CsvStyle | undefined;
@@ -65,6 +68,8 @@ export function downloadSpec(request: DownloadRequest, count: number | undefined
     kinds,
     where,
     count,
+    file,
+    format: request.format,
     outputs: isTable ? outputsOf(file, kinds) : [{ file, kinds }],
     style: isTable ? { encoding, delimiter } : undefined,
     choice: choiceOf(request),
