@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Encoding, ENCODING_NAMES, encodingNamed } from './encodings.ts';
+import { say } from './messages/index.ts';
 import type { Problem } from './problems.ts';
 
 export const DELIMITER_NAMES = { comma: ',', semicolon: ';', tab: '\t', pipe: '|', space: ' ' } as const;
@@ -15,7 +16,7 @@ function isTimeZone(zone: string): boolean {
   }
 }
 
-export const zoneSchema = z.string().refine(isTimeZone, 'Expected a time zone such as Asia/Shanghai or +08:00');
+export const zoneSchema = z.string().refine(isTimeZone, { error: () => say.expected.zone });
 export const decimalSchema = z.enum(['point', 'comma']);
 export type DecimalMark = z.infer<typeof decimalSchema>;
 
@@ -32,7 +33,7 @@ export const readingSchema = z.strictObject({
   delimiter: z
     .preprocess(
       delimiterNamed,
-      z.string().regex(/^(?:[\t -!#-/:-@[-`{-~]|[,;|] )$/, 'Expected one punctuation mark or "tab"'),
+      z.string().regex(/^(?:[\t -!#-/:-@[-`{-~]|[,;|] )$/, { error: () => say.expected.delimiter }),
     )
     .optional(),
   quotes: z.enum(['loose', 'strict', 'none']).optional(),

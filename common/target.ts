@@ -1,16 +1,17 @@
 import { z } from 'zod';
+import { say } from './messages/index.ts';
 
-const address = z.string().regex(/^(?:[\w.-]+|\[[\da-f:]+\]):\d{1,5}$/i, 'Expected HOST:PORT');
-const project = z.string().regex(/^[\w.:-]{1,100}$/, 'Expected a project ID');
+const address = z.string().regex(/^(?:[\w.-]+|\[[\da-f:]+\]):\d{1,5}$/i, { error: () => say.expected.address });
+const project = z.string().regex(/^[\w.:-]{1,100}$/, { error: () => say.expected.project });
 const place = {
   database: z
     .string()
-    .regex(/^(?:[a-z\d][a-z\d-]{0,62}|\(default\))?$/, 'Expected lower-case letters, digits and hyphens')
+    .regex(/^(?:[a-z\d][a-z\d-]{0,62}|\(default\))?$/, { error: () => say.expected.database })
     .transform((database) => (database === '(default)' ? '' : database))
     .default(''),
   namespace: z
     .string()
-    .regex(/^(?!__.*__$)[\w.-]{0,100}$/, 'Expected up to 100 letters, digits, dots, hyphens and underscores')
+    .regex(/^(?!__.*__$)[\w.-]{0,100}$/, { error: () => say.expected.namespace })
     .default(''),
 };
 const proxy = z.string().optional();

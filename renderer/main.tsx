@@ -8,6 +8,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { speak } from '../common/messages/index.ts';
+import { translateSchemas } from '../common/messages/schemas.ts';
 import { queryClient } from './engine.ts';
 import { App } from './shell/app.tsx';
 import { followDesktop } from './shell/desktop.ts';
@@ -16,6 +17,7 @@ import { theme, variables } from './theme.ts';
 const nonce = document.querySelector<HTMLMetaElement>('meta[name=style-nonce]')!.content;
 
 document.documentElement.lang = speak(navigator.language);
+translateSchemas();
 followDesktop();
 createRoot(document.getElementById('root')!).render(
   <StrictMode>

@@ -6,6 +6,23 @@ export function setLocale(tag: string): void {
   formats.clear();
 }
 
+export const isChinese = (): boolean => /^zh\b/i.test(locale);
+
+const SCRIPTS_MEET = /^(\p{sc=Han}[!-~]|[!-~]\p{sc=Han})$/u;
+
+/** Joins with a space only where Chinese meets Latin, and leaves each piece as it is. */
+export function joinSpaced(pieces: readonly string[]): string {
+  return pieces.reduce(
+    (text, next) => `${text}${SCRIPTS_MEET.test(text.slice(-1) + next.charAt(0)) ? ' ' : ''}${next}`,
+    '',
+  );
+}
+
+function joinParts(parts: readonly { value: string }[]): string {
+  const pieces = parts.map(({ value }) => value);
+  return isChinese() ? joinSpaced(pieces) : pieces.join('');
+}
+
 function formatted(value: number, options: Intl.NumberFormatOptions): string {
   const name = JSON.stringify(options);
   if (!formats.has(name)) formats.set(name, new Intl.NumberFormat(locale, options));
@@ -38,7 +55,7 @@ export function duration(low: number, high = low): string {
     Math.max(1 / tenths, Math.round((each / seconds) * tenths) / tenths),
   ) as [number, number];
   const format = new Intl.NumberFormat(locale, { style: 'unit', unit, unitDisplay: 'short' });
-  return from === to ? format.format(to) : format.formatRange(from, to);
+  return joinParts(from === to ? format.formatToParts(to) : format.formatRangeToParts(from, to));
 }
 
 export function clock(time: number, withSeconds = false): string {
@@ -50,7 +67,7 @@ export function dateAndTime(time: number): string {
 }
 
 export function list(items: readonly string[]): string {
-  return new Intl.ListFormat(locale).format(items);
+  return joinParts(new Intl.ListFormat(locale).formatToParts(items));
 }
 
 export const fileName = (file: string): string => file.split(/[\\/]/).at(-1)!;

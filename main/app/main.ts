@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { app, ipcMain } from 'electron';
 import { speak } from '../../common/messages/index.ts';
+import { translateSchemas } from '../../common/messages/schemas.ts';
 import { NOTICE_CHANNEL, REQUEST_CHANNEL } from '../../preload/channels.ts';
 import type { Notice, Request } from '../../preload/contract.ts';
 import { homeFolder } from '../jobs/home.ts';
@@ -18,6 +19,7 @@ import { createWindow } from './window.ts';
 
 function start(opened: OpenedFiles): void {
   speak(app.getLocale());
+  translateSchemas();
   logEvent('appStarted');
   servePage();
   const window = createWindow();

@@ -1,4 +1,5 @@
 import { describeProblem } from '../../common/messages/index.ts';
+import { translateSchemas } from '../../common/messages/schemas.ts';
 import { logFailure } from '../jobs/log.ts';
 import { toProblem } from '../jobs/to-problem.ts';
 import { exitStatusOfProblem } from './exit-status.ts';
@@ -38,6 +39,7 @@ const HANDLERS: Record<string, () => Promise<Handler>> = {
 };
 
 export async function dispatch(name: string, args: readonly string[], options: Options, run: Run): Promise<void> {
+  translateSchemas();
   try {
     process.exitCode = await (await HANDLERS[name]!())(args, options, run);
   } catch (error) {

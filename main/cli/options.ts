@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { PROPERTY_TYPES, type PropertyType } from '../../common/mapping.ts';
+import { say } from '../../common/messages/index.ts';
 import { type Pace, paceSchema, type Prices, pricesSchema } from '../../common/pace.ts';
 import { Failure } from '../../common/problems.ts';
 import { type Reading, readingSchema } from '../../common/reading.ts';
@@ -123,7 +124,7 @@ export function readingFrom(options: Options): Reading {
 export function typesFrom({ type = [] }: Options): [string, PropertyType][] {
   return type.map((wish) => {
     const equals = wish.lastIndexOf('=');
-    if (equals < 1) throw badOption('type', 'Expected COLUMN=TYPE');
+    if (equals < 1) throw badOption('type', say.expected.columnType);
     return [wish.slice(0, equals), parsed(z.enum(PROPERTY_TYPES), wish.slice(equals + 1).toLowerCase(), 'type')];
   });
 }
@@ -152,9 +153,9 @@ export function targetFrom(options: Options): Target {
   return target;
 }
 
-function quantity(name: string, text: string, units: Record<string, number>, example: string): number {
+function quantity(name: string, text: string, units: Record<string, number>, expected: string): number {
   const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)\s*([a-z]*)(?:\/s)?$/.exec(text.toLowerCase()) ?? [];
-  if (amount === undefined || !Object.hasOwn(units, unit)) throw badOption(name, `Expected something like ${example}`);
+  if (amount === undefined || !Object.hasOwn(units, unit)) throw badOption(name, expected);
   return Math.round(Number(amount) * units[unit]!);
 }
 
@@ -166,7 +167,7 @@ export function paceFrom(options: Options, otherwise: Pace): Pace {
     const text = options[name];
     if (text === undefined) return otherwise[name];
     if (text === 'none') return undefined;
-    return name === 'bandwidth' ? quantity(name, text, SIZES, '500KB') : numberIn(text);
+    return name === 'bandwidth' ? quantity(name, text, SIZES, say.expected.size) : numberIn(text);
   };
   return parsed(
     paceSchema,
@@ -180,7 +181,7 @@ export function paceFrom(options: Options, otherwise: Pace): Pace {
 }
 
 export function maxWaitFrom({ maxWait }: Options): number {
-  return quantity('maxWait', maxWait!, TIMES, '90s, 30m or 2h');
+  return quantity('maxWait', maxWait!, TIMES, say.expected.time);
 }
 
 export function maxRejectsFrom({ maxRejects }: Options): number | undefined {

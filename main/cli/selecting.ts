@@ -17,11 +17,11 @@ export async function selectionFrom(
   target: Target,
   { kinds, allKinds, where }: Options,
 ): Promise<Selection> {
-  if (!allKinds && !kinds?.every(Boolean)) throw badOption('kind', 'Name a kind, or use --all-kinds');
+  if (!allKinds && !kinds?.every(Boolean)) throw badOption('kind', say.expected.kind);
   const found = allKinds ? await courier.call([], (deadline) => store.list('kinds', deadline)) : [...new Set(kinds)];
   if (!found?.length) throw new Failure({ code: found ? 'noKinds' : 'cannotList' });
   // An empty --where, as from an unset shell variable, must never mean everything.
-  if (where?.trim() === '') throw badOption('where', 'Expected a filter');
+  if (where?.trim() === '') throw badOption('where', say.expected.filter);
   return { target, kinds: found, where };
 }
 

@@ -65,7 +65,7 @@ export function describeRejection({ line, key, column, problem }: Rejection): st
 }
 
 /** Chinese, Japanese and Korean characters take two cells. */
-const widthOf = (text: string): number =>
+export const widthOf = (text: string): number =>
   text.length + (text.match(/[\u1100-\u115f\u2e80-\ud7a3\uff00-\uff60]/g)?.length ?? 0);
 
 export function table(rows: readonly (readonly string[])[]): string {

@@ -1,6 +1,8 @@
 export { command } from './command.ts';
 export { connections } from './connections.ts';
 export { data } from './data.ts';
+export { expected } from './expected.ts';
+export { help } from './help.ts';
 export { jobs } from './jobs.ts';
 export { problems } from './problems.ts';
 export { shell } from './shell.ts';

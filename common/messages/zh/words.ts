@@ -1,5 +1,5 @@
 import type * as english from '../en/words.ts';
-import { list, number } from '../format.ts';
+import { joinSpaced, list, number } from '../format.ts';
 
 export { encodingName } from '../en/words.ts';
 
@@ -21,11 +21,7 @@ export const aValueOf: typeof english.aValueOf = {
   json: 'JSON',
 };
 
-const SCRIPTS_MEET = /^(\p{sc=Han}[!-~]|[!-~]\p{sc=Han})$/u;
-
 /** For values that may begin or end in either script: a space goes only where Chinese meets Latin. */
 export function spaced(parts: TemplateStringsArray, ...values: string[]): string {
-  return parts
-    .flatMap((part, at) => [part, values[at] ?? ''])
-    .reduce((text, next) => `${text}${SCRIPTS_MEET.test(text.slice(-1) + next.charAt(0)) ? ' ' : ''}${next}`);
+  return joinSpaced(parts.flatMap((part, at) => [part, values[at] ?? '']));
 }

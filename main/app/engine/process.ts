@@ -1,5 +1,6 @@
 // The engine's own process, so that a long job never holds up the window and a crash never takes it down.
 import { speak } from '../../../common/messages/index.ts';
+import { translateSchemas } from '../../../common/messages/schemas.ts';
 import type { ENGINE_CALLS, Handlers, Notice, Request } from '../../../preload/contract.ts';
 import { JobQueue } from '../../jobs/queue.ts';
 import { answerer } from '../answer.ts';
@@ -19,5 +20,6 @@ const handlers: Handlers<keyof typeof ENGINE_CALLS> = {
 const answer = answerer((name, input, context) => handlers[name as keyof typeof handlers](input, context), notify);
 
 speak(process.argv[2]!);
+translateSchemas();
 process.removeAllListeners('warning');
 process.parentPort.on('message', ({ data }) => answer(data as Request));
