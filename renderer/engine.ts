@@ -45,6 +45,11 @@ export function forget(...names: CallName[]): void {
   for (const name of names) void queryClient.invalidateQueries({ queryKey: [name] });
 }
 
+/** Also stops showing it meanwhile. */
+export function discard(...names: CallName[]): void {
+  for (const name of names) queryClient.removeQueries({ queryKey: [name] });
+}
+
 window.longshore.listen((notice) => {
   if (notice.type === 'snapshot') noteSnapshot(notice.snapshot);
   else if (notice.type === 'engineRestarted') forget('job', 'jobs');

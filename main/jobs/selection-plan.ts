@@ -78,9 +78,11 @@ export function selectionDemand(
   if (job.type === 'download')
     return { ...base, sentBytes: bytes, callsPerBatch: 1.7, operations: { read: entities, write: 0, delete: 0 } };
   if (job.type === 'delete') {
+    const moved = entities * KEY_BYTES + (job.noUndo ? 0 : bytes);
     return {
       ...base,
-      sentBytes: entities * KEY_BYTES,
+      bytes: moved,
+      sentBytes: moved,
       callsPerBatch: 2.7,
       operations: { read: job.noUndo ? 0 : entities, write: 0, delete: entities },
     };

@@ -70,12 +70,18 @@ export function EntityTable({ entities, label, sorting, onNearEnd }: TableProps)
     if (isNearEnd) onNearEnd?.();
   }, [isNearEnd, entities, onNearEnd]);
 
+  const isNumeric = (property: string): boolean =>
+    ['integer', 'double'].includes(entities[0]?.properties.find(({ name }) => name === property)?.type ?? '');
   const heading = (property: string): ReactNode => {
     const title = property === KEY_COLUMN ? say.window.key : property;
     const descending = sorting?.order?.property === property ? sorting.order.descending : undefined;
     const next = descending ? undefined : { property, descending: descending === false };
     return (
-      <th key={property} aria-sort={descending === undefined ? undefined : descending ? 'descending' : 'ascending'}>
+      <th
+        key={property}
+        style={isNumeric(property) ? { textAlign: 'right' } : undefined}
+        aria-sort={descending === undefined ? undefined : descending ? 'descending' : 'ascending'}
+      >
         {sorting ? (
           <UnstyledButton fw={600} title={say.window.entity.sortBy(title)} onClick={() => sorting.onChange(next)}>
             {title} {descending === undefined ? '' : descending ? '▾' : '▴'}

@@ -3,7 +3,7 @@ import type { Mapping } from '../../common/mapping.ts';
 import type { Pace } from '../../common/pace.ts';
 import type { Reading } from '../../common/reading.ts';
 import type { UploadRequest } from '../../common/upload.ts';
-import { forget } from '../engine.ts';
+import { discard } from '../engine.ts';
 import { show } from '../shell/state.ts';
 
 export const STEPS = ['file', 'destination', 'columns', 'review'] as const;
@@ -13,6 +13,8 @@ export interface Draft extends Pick<
   UploadRequest,
   'ifExists' | 'append' | 'duplicates' | 'compress' | 'deleteMissing' | 'noUndo'
 > {
+  /** Differs each time that a file is opened, even the same one. */
+  readonly opening: number;
   readonly step: number;
   readonly file: string | undefined;
   /** Files that were opened with it, and come next. */
@@ -27,6 +29,7 @@ export interface Draft extends Pick<
 }
 
 const BLANK: Draft = {
+  opening: 0,
   step: 0,
   file: undefined,
   waiting: [],
@@ -51,8 +54,8 @@ export function applyMapping(mapping: Mapping): void {
 
 export function beginUpload(file?: string, ...waiting: string[]): void {
   // The same file may have been edited since it was last looked at.
-  forget('detect', 'propose', 'preview', 'check', 'compare', 'kindState', 'mappingFor');
-  useDraft.setState({ ...BLANK, file, waiting }, true);
+  discard('detect', 'propose', 'preview', 'check', 'compare', 'kindState', 'mappingFor');
+  useDraft.setState(({ opening }) => ({ ...BLANK, file, waiting, opening: opening + 1 }), true);
   show({ name: 'upload' });
 }
 

@@ -16,5 +16,6 @@ function CurrentStep({ file }: { file: string }): ReactNode {
 
 export function UploadWizard(): ReactNode {
   const file = useDraft((draft) => draft.file);
-  return file === undefined ? <Welcome /> : <CurrentStep key={file} file={file} />;
+  const opening = useDraft((draft) => draft.opening);
+  return file === undefined ? <Welcome /> : <CurrentStep key={opening} file={file} />;
 }

@@ -97,7 +97,9 @@ describe.skipIf(lacksOpenssl())('with openssl', () => {
       using cloud = await setUp();
       const result = await cloud.tested(
         { ...cloud.serviceAccount, universe_domain: 'invalid' },
-        ...['--impersonate', 'other@test.invalid', '--endpoint', `${PROXIED_HOST}:443`, '--proxy', cloud.proxy],
+        '--impersonate=other@test.invalid',
+        `--endpoint=${PROXIED_HOST}:443`,
+        `--proxy=${cloud.proxy}`,
       );
       expect(result).toMatchObject({
         json: { canWrite: true },
@@ -106,6 +108,21 @@ describe.skipIf(lacksOpenssl())('with openssl', () => {
       const [{ url, authorization }] = cloud.tokenRequests as [(typeof cloud.tokenRequests)[0]];
       expect(url).toBe('/v1/projects/-/serviceAccounts/other@test.invalid:generateAccessToken');
       expect(Buffer.from(authorization!.split('.')[1]!, 'base64url').toString()).toContain('auth/cloud-platform');
+      expect(cloud.calls.at(-1)!.headers.authorization).toBe('Bearer impersonated-token');
+    });
+
+    test('takes the file that gcloud saves for impersonation', async () => {
+      using cloud = await setUp();
+      const key = {
+        type: 'impersonated_service_account',
+        source_credentials: cloud.user,
+        service_account_impersonation_url: `${cloud.tokenOrigin}/other`,
+      };
+      expect((await cloud.tested(key, '--project', 'p', '--endpoint', cloud.endpoint)).status).toBe(0);
+      expect(cloud.tokenRequests).toMatchObject([
+        { url: '/token' },
+        { url: '/other', authorization: 'Bearer user-token' },
+      ]);
       expect(cloud.calls.at(-1)!.headers.authorization).toBe('Bearer impersonated-token');
     });
   });

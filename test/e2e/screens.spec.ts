@@ -11,7 +11,7 @@ import { fileOf, lines, scratch } from '../support/files.ts';
 const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8');
 /** Names, types and formats that are the same in every language. */
 const NOT_TRANSLATED =
-  /^(?:Longshore|Datastore|Google|Cloud|Excel|JSON|places|rows|towns|gcloud|auth|application|default|login|credentials|json|Shift|Windows|windows|with|null|true|false|Asia)$/;
+  /^(?:Longshore|Datastore|Google|Cloud|Excel|HTTP|JSON|places|rows|towns|gcloud|auth|application|default|login|credentials|json|Shift|Windows|windows|with|null|true|false|Asia)$/;
 
 function flawsOn(page: Page) {
   return page.evaluate(async () => {
@@ -85,6 +85,7 @@ for (const locale of ['en-US', 'zh-CN']) {
     await look('doubt');
     await dropFiles(page, fileOf('', 'towns.csv'));
     await look('failed');
+    await expect(page.getByRole('alert')).toHaveCount(1);
     await dropFiles(
       page,
       fileOf(
@@ -122,8 +123,11 @@ for (const locale of ['en-US', 'zh-CN']) {
     await pickInDialogs(app, scratch('towns.out.csv'));
     await go(data.downloading.start, 'running');
     await go(words.job.pause, 'paused');
-    await go(words.screens.jobs, 'jobs');
+    await go(`${words.screens.jobs} 1`, 'jobs');
     await go(words.screens.upload, 'welcome-back');
     expect(flaws).toEqual([]);
+
+    await page.getByRole('main').evaluate((main) => main.append(document.createElement('button'), 'English'));
+    expect([...(await flawsOn(page)), ...(await englishOn(page))].join()).toMatch(/button-name.*untranslated: English/);
   });
 }

@@ -6,7 +6,7 @@ export const connections: typeof english = {
   impersonate: '要模拟的服务账号',
   impersonateNone: '无',
   expectedAccount: '服务账号，例如 loader@my-project.iam.gserviceaccount.com',
-  foundDefault: '将使用你的应用默认凭据。',
+  foundDefault: '将使用您的应用默认凭据。',
   foundAccount: (account) => `将以 ${account} 的身份登录。`,
   test: '测试连接',
   testing: (target, place) => spaced`正在测试${target}（${place}）`,

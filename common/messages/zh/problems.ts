@@ -146,7 +146,7 @@ export const problems: typeof english = {
 
   // Stores
   badProxy: () =>
-    '当前使用的代理（系统代理或你指定的代理）不是 HTTP 代理，而 gRPC 无法通过 SOCKS 或 HTTPS 代理连接。请为此连接指定 http:// 代理；多数代理软件都同时提供。',
+    '当前使用的代理（系统代理或您指定的代理）不是 HTTP 代理，而 gRPC 无法通过 SOCKS 或 HTTPS 代理连接。请为此连接指定 http:// 代理；多数代理软件都同时提供。',
   noSuchConnection: ({ name }) => `没有名为“${name}”的连接。`,
   noEmulator: () => '未安装 Google 的模拟器。请运行“gcloud components install cloud-firestore-emulator”。',
   emulatorFailed: () => '模拟器未能启动。它需要 Java 21 或更高版本，且 PATH 中能找到“java”。',

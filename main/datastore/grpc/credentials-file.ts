@@ -11,7 +11,7 @@ const known = {
   universe_domain: z.string().optional(),
 };
 
-const credentialsSchema = z.discriminatedUnion('type', [
+const accountSchema = z.discriminatedUnion('type', [
   z.looseObject({ ...known, type: z.literal('service_account'), client_email: z.string(), private_key: z.string() }),
   z.looseObject({
     ...known,
@@ -21,10 +21,20 @@ const credentialsSchema = z.discriminatedUnion('type', [
     refresh_token: z.string(),
     token_uri: z.string().optional(),
   }),
-  z.looseObject({ ...known, type: z.literal('impersonated_service_account') }),
 ]);
 
-export type Credentials = z.infer<typeof credentialsSchema>;
+const credentialsSchema = accountSchema.or(
+  z.object({
+    ...known,
+    type: z.literal('impersonated_service_account'),
+    source_credentials: accountSchema,
+    service_account_impersonation_url: z.url(),
+    delegates: z.array(z.string()).optional(),
+  }),
+);
+
+export type Account = z.infer<typeof accountSchema>;
+type Credentials = z.infer<typeof credentialsSchema>;
 
 function gcloudFolder(): string {
   const settings = process.platform === 'win32' ? process.env.APPDATA! : path.join(os.homedir(), '.config');

@@ -1,7 +1,14 @@
-import { type AuthClient, Compute, GoogleAuth, JWT, UserRefreshClient } from 'google-auth-library';
+import {
+  type AuthClient,
+  type OAuth2ClientOptions,
+  Compute,
+  JWT,
+  OAuth2Client,
+  UserRefreshClient,
+} from 'google-auth-library';
 import type { CloudTarget } from '../../../common/target.ts';
 import { StoreError } from '../store.ts';
-import { type Credentials, readCredentials } from './credentials-file.ts';
+import { type Account, readCredentials } from './credentials-file.ts';
 
 const SCOPE = 'https://www.googleapis.com/auth/datastore';
 /** The source account's token must be good for the IAM service too. */
@@ -11,14 +18,33 @@ const TOKEN_TIMEOUT_MS = 30_000;
 /** Resolves to the headers that authorise one call. */
 export type Authorise = () => Promise<Headers>;
 
-/** As gcloud would save them for impersonating `account`. */
-function impersonating(credentials: Credentials, account: string): Credentials {
-  const service = `https://iamcredentials.${credentials.universe_domain ?? 'googleapis.com'}`;
-  return {
-    type: 'impersonated_service_account',
-    source_credentials: credentials.source_credentials ?? credentials,
-    service_account_impersonation_url: `${service}/v1/projects/-/serviceAccounts/${account}:generateAccessToken`,
+function signIn(
+  account: Account,
+  scopes: string,
+  options: Pick<OAuth2ClientOptions, 'transporterOptions'>,
+): AuthClient {
+  if (account.type === 'service_account') {
+    const client = new JWT({ ...options, scopes });
+    client.fromJSON(account);
+    // Signs its own tokens, as Google's generated clients do.
+    client.useJWTAccessWithScope = true;
+    return client;
+  }
+  const endpoints = account.token_uri ? { oauth2TokenUrl: account.token_uri } : {};
+  const client = new UserRefreshClient({ ...options, endpoints });
+  client.fromJSON(account);
+  return client;
+}
+
+/** The library's own class for this prints a warning that is meant for programmers, and cannot be told not to. */
+function impersonating(source: AuthClient, url: string, delegates: string[] = []): AuthClient {
+  const client = new OAuth2Client();
+  client.refreshHandler = async () => {
+    const request = { url, method: 'POST', data: { scope: [SCOPE], delegates } };
+    const { data } = await source.request<{ accessToken: string; expireTime: string }>(request);
+    return { access_token: data.accessToken, expiry_date: Date.parse(data.expireTime) };
   };
+  return client;
 }
 
 async function clientFor(
@@ -26,31 +52,14 @@ async function clientFor(
   proxy: URL | undefined,
 ): Promise<AuthClient> {
   if (chosen === 'metadata') return new Compute({ scopes: SCOPE });
-  const own = await readCredentials(chosen);
-  const credentials = impersonate ? impersonating(own, impersonate) : own;
+  const credentials = await readCredentials(chosen);
   const options = { transporterOptions: { proxy, timeout: TOKEN_TIMEOUT_MS } };
-  switch (credentials.type) {
-    case 'service_account': {
-      const client = new JWT({ ...options, scopes: SCOPE });
-      client.fromJSON(credentials);
-      // Signs its own tokens, as Google's generated clients do.
-      client.useJWTAccessWithScope = true;
-      return client;
-    }
-    case 'authorized_user': {
-      const endpoints = credentials.token_uri ? { oauth2TokenUrl: credentials.token_uri } : {};
-      const client = new UserRefreshClient({ ...options, endpoints });
-      client.fromJSON(credentials);
-      return client;
-    }
-    case 'impersonated_service_account': {
-      const client = new GoogleAuth({ scopes: IMPERSONATING_SCOPE }).fromImpersonatedJSON(credentials);
-      for (const { transporter } of [client, client['sourceClient'] as AuthClient]) {
-        Object.assign(transporter.defaults, options.transporterOptions);
-      }
-      return client;
-    }
-  }
+  const saved = credentials.type === 'impersonated_service_account' ? credentials : undefined;
+  const account = credentials.type === 'impersonated_service_account' ? credentials.source_credentials : credentials;
+  const service = `https://iamcredentials.${account.universe_domain ?? 'googleapis.com'}/v1/projects/-/serviceAccounts`;
+  const url = impersonate ? `${service}/${impersonate}:generateAccessToken` : saved?.service_account_impersonation_url;
+  if (!url) return signIn(account, SCOPE, options);
+  return impersonating(signIn(account, IMPERSONATING_SCOPE, options), url, impersonate ? [] : saved?.delegates);
 }
 
 export async function loadCredentials(target: CloudTarget, proxy: URL | undefined): Promise<Authorise> {

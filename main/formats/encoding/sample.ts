@@ -6,6 +6,7 @@ const LATE_SAMPLE_BYTES = 512;
 /** A repeated word counts a little towards the size, so that a file of few words is not searched to its end. */
 const REPEAT_COST = 0.05;
 const KEPT_LINES = 6;
+const LEAD_BYTES = 30;
 
 /** These are never the second byte of a character in any encoding that is guessed from words. */
 const WORD_END = /[\0- ",;]|$/g;
@@ -57,7 +58,10 @@ export class WordSample {
 
   #keepLine(text: string, wordStart: number): void {
     if (this.lines.length >= KEPT_LINES) return;
-    const before = /[^\r\n\x80-\xff]*$/.exec(text.slice(Math.max(0, wordStart - 30), wordStart))![0];
+    const lead = text.slice(Math.max(0, wordStart - LEAD_BYTES), wordStart);
+    const sinceLineStart = /[^\r\n]*$/.exec(lead)![0];
+    // Anywhere but at a line's start, a cut could fall inside a character.
+    const before = sinceLineStart.length < LEAD_BYTES ? sinceLineStart : /[^\x80-\xff]*$/.exec(lead)![0];
     const after = /^[^\r\n]*/.exec(text.slice(wordStart, wordStart + 400))![0];
     const line = Buffer.from(before + after, 'latin1');
     if (!this.lines.at(-1)?.includes(line.subarray(0, 40))) this.lines.push(line);
