@@ -44,7 +44,9 @@ export function logJob({ id, type, state, target, pace, problem, totals, retries
 /** Where it was thrown. The message is left out, since it may quote a value, and so are the folders. */
 function framesOf({ stack = '', message }: Error): string[] {
   const frames = stack.slice(stack.indexOf(message) + message.length);
-  return [...frames.matchAll(/^ {4}at .*?([\w.-]+\.[jt]s:\d+:\d+)\)?$/gm)].map(([, place]) => place!);
+  return [...frames.matchAll(/^ {4}at .*?([\w.-]+\.[jt]s)(?:\?\S*?)?(:\d+:\d+)\)?$/gm)].map(
+    ([, file, place]) => file! + place!,
+  );
 }
 
 /** `during` names a command or a call. */

@@ -108,7 +108,12 @@ describe.skipIf(lacksOpenssl())('with openssl', () => {
         message: expect.not.stringContaining('top-secret'),
       });
       expect(
-        (await problemWith(['--credentials', keyFile(cloud.serviceAccount)], { NODE_EXTRA_CA_CERTS: '' })).code,
+        (
+          await problemWith(['--credentials', keyFile(cloud.serviceAccount)], {
+            NODE_EXTRA_CA_CERTS: '',
+            SSL_CERT_FILE: '',
+          })
+        ).code,
       ).toBe('untrustedServer');
       expect((await problemWith(['--proxy', 'socks5://127.0.0.1:1'])).code).toBe('badProxy');
       cloud.faults.token = true;

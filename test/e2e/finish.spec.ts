@@ -106,7 +106,10 @@ test('an emulator is started and stopped with one click each', async ({ open, em
 });
 
 test('a connection finds its project, and is tested', async ({ open, emulator }) => {
-  test.skip(lacksOpenssl() !== false, 'needs openssl');
+  test.skip(
+    lacksOpenssl() !== false || process.platform !== 'linux',
+    "needs openssl, and to add to the system's certificates",
+  );
   using cloud = await loopbackCloud(emulator);
   const GOOGLE_APPLICATION_CREDENTIALS = fileOf(JSON.stringify(cloud.serviceAccount), 'key.json');
   const { page } = await open({ env: { ...cloud.trust, GOOGLE_APPLICATION_CREDENTIALS } });
@@ -122,16 +125,15 @@ test('a connection finds its project, and is tested', async ({ open, emulator })
 });
 
 test("the system's proxy is used, or named as one that cannot be", async ({ open, emulator }) => {
-  test.skip(lacksOpenssl() !== false, 'needs openssl');
+  test.skip(
+    lacksOpenssl() !== false || process.platform !== 'linux',
+    "needs openssl, and to add to the system's certificates",
+  );
   using cloud = await loopbackCloud(emulator);
   const GOOGLE_APPLICATION_CREDENTIALS = fileOf(JSON.stringify(cloud.serviceAccount), 'key.json');
   const env = {
     ...cloud.trust,
     GOOGLE_APPLICATION_CREDENTIALS,
-    https_proxy: '',
-    HTTPS_PROXY: '',
-    all_proxy: '',
-    ALL_PROXY: '',
   };
   for (const scheme of ['socks5', 'http']) {
     const { app, page } = await open({ env, args: [`--proxy-server=${scheme}://${cloud.proxy}`] });

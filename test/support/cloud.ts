@@ -119,7 +119,8 @@ export async function loopbackCloud(emulator: string) {
     endpoint: `localhost:${service.port}`,
     tokenOrigin: `http://127.0.0.1:${tokens.port}`,
     proxy: `127.0.0.1:${proxy.port}`,
-    trust: { NODE_EXTRA_CA_CERTS: certificate },
+    // On Linux the system's store is OpenSSL's; elsewhere a test cannot add to it.
+    trust: { [process.platform === 'linux' ? 'SSL_CERT_FILE' : 'NODE_EXTRA_CA_CERTS']: certificate },
     [Symbol.dispose]() {
       service[Symbol.dispose]();
       for (const each of [upstream, tokens, iam, proxy]) each.close();

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { test as base, expect, type Page } from '@playwright/test';
 import { launchApp, type RunningApp } from './app.ts';
 import { emulatorNeed, startEmulator } from './emulators.ts';
+import { isolateEnvironment } from './environment.ts';
 import { lacking } from './needs.ts';
 
 interface Fixtures {
@@ -31,10 +32,10 @@ export const test = base.extend<Fixtures, { runningEmulator: string | undefined 
     // oxlint-disable-next-line no-empty-pattern -- As above.
     async ({}, provide) => {
       const home = fs.mkdtempSync(path.join(os.tmpdir(), 'longshore-e2e-'));
+      isolateEnvironment();
       Object.assign(process.env, {
         LONGSHORE_HOME: home,
         CLOUDSDK_CONFIG: path.join(home, 'gcloud'),
-        LANG: 'en_US.UTF-8',
       });
       const opened: (RunningApp & { kill: () => void })[] = [];
       await provide(async (options) => {

@@ -3,14 +3,11 @@ import os from 'node:os';
 import path from 'node:path';
 import * as fc from 'fast-check';
 import { afterEach, beforeEach } from 'vitest';
+import { isolateEnvironment } from './environment.ts';
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 20_270_102) });
 
-// Nothing of the user's own may reach a test.
-for (const name of Object.keys(process.env)) {
-  if (/^(?:\w+_proxy|GRPC_\w+|DATASTORE_\w+|GOOGLE_\w+|LC_\w+|LANGUAGE)$/i.test(name)) delete process.env[name];
-}
-Object.assign(process.env, { METADATA_SERVER_DETECTION: 'none', LANG: 'en_US.UTF-8' });
+isolateEnvironment();
 
 beforeEach(() => {
   process.env.LONGSHORE_HOME = fs.mkdtempSync(path.join(os.tmpdir(), 'longshore-test-'));

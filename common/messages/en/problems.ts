@@ -204,7 +204,7 @@ export const problems = {
   quotaExhausted: ({ detail }: Detail) =>
     `The project's quota is used up (${detail}). It resets at midnight, Pacific time; turning on billing lifts it.`,
   untrustedServer: ({ detail }: Detail) =>
-    `The server's certificate is not trusted (${detail}). If your network inspects TLS, name its root certificate in NODE_EXTRA_CA_CERTS.`,
+    `The server's certificate is not trusted (${detail}). If your network inspects TLS, add its root certificate to those that the system trusts, and start Longshore again.`,
   unreachable: ({ detail }: Detail) => `Datastore cannot be reached. Check the address and the network. (${detail})`,
   overloaded: ({ detail }: Detail) =>
     `Datastore keeps turning requests away. Try again later, or at a lower rate. (${detail})`,

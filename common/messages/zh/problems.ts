@@ -165,7 +165,7 @@ export const problems: typeof english = {
     `权限不足（${detail}）。账号需要 Cloud Datastore User 角色（roles/datastore.user）。`,
   quotaExhausted: ({ detail }) => `项目的配额已用完（${detail}）。配额于太平洋时间零点重置；启用结算功能可解除此限制。`,
   untrustedServer: ({ detail }) =>
-    `服务器的证书不受信任（${detail}）。如果您的网络会检查 TLS 流量，请在 NODE_EXTRA_CA_CERTS 中指定其根证书。`,
+    `服务器的证书不受信任（${detail}）。如果您的网络会检查 TLS 流量，请将其根证书添加到系统信任的证书中，然后重新启动 Longshore。`,
   unreachable: ({ detail }) => `无法连接到 Datastore。请检查地址和网络。（${detail}）`,
   overloaded: ({ detail }) => `Datastore 持续拒绝请求。请稍后重试，或降低速率。（${detail}）`,
   serverFault: ({ detail }) => `Datastore 连续两次出现内部错误。请稍后重试。（${detail}）`,

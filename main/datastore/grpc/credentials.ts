@@ -1,3 +1,4 @@
+import tls from 'node:tls';
 import {
   type AuthClient,
   type OAuth2ClientOptions,
@@ -14,6 +15,9 @@ const SCOPE = 'https://www.googleapis.com/auth/datastore';
 /** The source account's token must be good for the IAM service too. */
 const IMPERSONATING_SCOPE = 'https://www.googleapis.com/auth/cloud-platform';
 const TOKEN_TIMEOUT_MS = 30_000;
+
+// A network that inspects TLS has its root certificate in the system's store, which Node does not read unasked.
+tls.setDefaultCACertificates([...tls.getCACertificates('default'), ...tls.getCACertificates('system')]);
 
 /** Resolves to the headers that authorise one call. */
 export type Authorise = () => Promise<Headers>;

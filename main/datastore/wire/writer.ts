@@ -1,8 +1,9 @@
 import type { Int64 } from '../values.ts';
 
 const MAX_VARINT_BYTES = 10;
-/** Below this length, copying by hand beats a call into the runtime. */
+/** Below these lengths, copying by hand beats a call into the runtime. */
 const SHORT_RUN = 32;
+const SHORT_TEXT = 48;
 
 /** Appends protobuf fields to one growing buffer. */
 export class WireWriter {
@@ -51,13 +52,7 @@ export class WireWriter {
   text(tag: number, value: string): void {
     const start = this.open(tag);
     this.#reserve(value.length * 3);
-    const { bytes } = this;
-    let ascii = 0;
-    if (value.length < SHORT_RUN) {
-      for (let code; ascii < value.length && (code = value.charCodeAt(ascii)) < 128; ascii++)
-        bytes[start + ascii] = code;
-    }
-    this.length += ascii === value.length ? ascii : bytes.write(value, start);
+    if (value.length >= SHORT_TEXT || !this.#shortText(value)) this.length += this.bytes.write(value, start);
     this.close(start);
   }
 
@@ -80,6 +75,25 @@ export class WireWriter {
     this.length = start - 1;
     this.#varint(size);
     this.length += size;
+  }
+
+  /** Gives up, having added nothing, at a surrogate. */
+  #shortText(value: string): boolean {
+    const { bytes } = this;
+    let { length } = this;
+    for (let at = 0; at < value.length; at++) {
+      const code = value.charCodeAt(at);
+      if (code < 0x80) {
+        bytes[length++] = code;
+        continue;
+      }
+      if (code >> 11 === 0xd800 >> 11) return false;
+      if (code >= 0x800) bytes[length++] = 0xe0 | (code >> 12);
+      bytes[length++] = code < 0x800 ? 0xc0 | (code >> 6) : 0x80 | ((code >> 6) & 0x3f);
+      bytes[length++] = 0x80 | (code & 0x3f);
+    }
+    this.length = length;
+    return true;
   }
 
   #varint(value: number): void {
