@@ -4,6 +4,7 @@ import react from '@vitejs/plugin-react';
 import { build as buildNode } from 'rolldown';
 import { build as buildPage } from 'vite';
 import { root } from './commands.ts';
+import { licences } from './licences.ts';
 
 const dist = path.join(root, 'dist');
 
@@ -20,6 +21,7 @@ export async function bundleEngine(): Promise<void> {
     platform: 'node',
     external: ['electron'],
     checks: { eval: false },
+    plugins: [licences()],
     output: { dir: dist, format: 'esm', chunkFileNames: '[name]-[hash].js' },
   });
 }
@@ -39,7 +41,7 @@ export async function bundle(): Promise<void> {
     root: path.join(root, 'renderer'),
     base: './',
     logLevel: 'warn',
-    plugins: [react()],
+    plugins: [react(), licences()],
     build: {
       outDir: path.join(dist, 'renderer'),
       emptyOutDir: true,

@@ -15,7 +15,9 @@ export function installPackages(): void {
   const installed = fs.statSync(path.join(root, 'node_modules/.package-lock.json'), { throwIfNoEntry: false });
   if (installed && installed.mtimeMs >= fs.statSync(path.join(root, 'package-lock.json')).mtimeMs) return;
   const npm = process.env.npm_execpath ?? stop('Run this through npm, such as "npm start".');
-  run(process.execPath, npm, 'ci', '--no-audit', '--no-fund');
+  // An install from a git URL hands its own settings down, and the `prepare` script would come back here.
+  const ownSettings = ['--global=false', '--include=dev', '--ignore-scripts'];
+  run(process.execPath, npm, 'ci', ...ownSettings, '--no-audit', '--no-fund');
 }
 
 /** Makes `electron` runnable by this process's children: the official download, else conda-forge's copy. */

@@ -19,9 +19,16 @@ async function pack(): Promise<void> {
   await (await import('./pack.ts')).packFolder();
 }
 
+async function packInstaller(): Promise<void> {
+  installElectron();
+  await build();
+  await (await import('./pack.ts')).packInstaller();
+}
+
 const tasks: Record<string, () => void | Promise<void>> = {
   build,
   pack,
+  package: packInstaller,
   async start() {
     await buildForWindow();
     // Chromium refuses to start its sandbox as root.
@@ -35,6 +42,12 @@ const tasks: Record<string, () => void | Promise<void>> = {
     await (everything || windowOnly ? pack() : build());
     if (!windowOnly) run(...tool('vitest'), 'run', ...args);
     if (everything || windowOnly) runWithDisplay(...tool('playwright'), 'test', ...args.slice(1));
+  },
+  async 'test:install'() {
+    process.env.METADATA_SERVER_DETECTION = 'none';
+    installDisplay();
+    if (process.platform === 'linux') await packInstaller();
+    run(...tool('playwright'), 'test', '--config=test/install', ...args);
   },
   async bench() {
     process.env.METADATA_SERVER_DETECTION = 'none';
