@@ -42,6 +42,8 @@ export function buildDebianPackage(packedApp: string, output: string): void {
   fs.rmSync(tree, { recursive: true, force: true });
   for (const folder of ['opt', 'DEBIAN']) fs.mkdirSync(path.join(tree, folder), { recursive: true });
   fs.renameSync(packedApp, path.join(tree, APP_FOLDER));
+  // electron-builder leaves Electron's demonstration app in an Electron that it did not download itself.
+  fs.rmSync(path.join(tree, APP_FOLDER, 'resources/default_app.asar'), { force: true });
   for (const [installed, source] of Object.entries(FILES))
     fs.cpSync(path.join(root, source), path.join(tree, installed));
   fs.writeFileSync(path.join(tree, 'DEBIAN/control'), controlFile(tree));
