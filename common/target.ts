@@ -1,16 +1,17 @@
 import { z } from 'zod';
+import { say } from './messages/index.ts';
 
-const address = z.string().regex(/^(?:[\w.-]+|\[[\da-f:]+\]):\d{1,5}$/i, 'Expected HOST:PORT');
-const project = z.string().regex(/^[\w.:-]{1,100}$/, 'Expected a project ID');
+const address = z.string().regex(/^(?:[\w.-]+|\[[\da-f:]+\]):\d{1,5}$/i, { error: () => say.expected.address });
+const project = z.string().regex(/^[\w.:-]{1,100}$/, { error: () => say.expected.project });
 const place = {
   database: z
     .string()
-    .regex(/^(?:[a-z\d][a-z\d-]{0,62}|\(default\))?$/, 'Expected lower-case letters, digits and hyphens')
+    .regex(/^(?:[a-z\d][a-z\d-]{0,62}|\(default\))?$/, { error: () => say.expected.database })
     .transform((database) => (database === '(default)' ? '' : database))
     .default(''),
   namespace: z
     .string()
-    .regex(/^(?!__.*__$)[\w.-]{0,100}$/, 'Expected up to 100 letters, digits, dots, hyphens and underscores')
+    .regex(/^(?!__.*__$)[\w.-]{0,100}$/, { error: () => say.expected.namespace })
     .default(''),
 };
 const proxy = z.string().optional();
@@ -18,18 +19,33 @@ const proxy = z.string().optional();
 export const targetSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('sandbox'), ...place }),
   z.object({ type: z.literal('emulator'), project, address, proxy, ...place }),
-  z.object({
-    type: z.literal('cloud'),
-    project,
-    /** A key file, or "metadata". Left out, the application-default file is used. */
-    credentials: z.string().optional(),
-    endpoint: address.optional(),
-    proxy,
-    ...place,
-  }),
+  z
+    .object({
+      type: z.literal('cloud'),
+      project,
+      /** A key file, or "metadata". Left out, the application-default file is used. */
+      credentials: z.string().optional(),
+      impersonate: z.email().optional(),
+      endpoint: address.optional(),
+      proxy,
+      ...place,
+    })
+    .refine(({ credentials, impersonate }) => !impersonate || credentials !== 'metadata', { path: ['impersonate'] }),
 ]);
 
 export type Target = z.infer<typeof targetSchema>;
+
+export type CloudTarget = Extract<Target, { type: 'cloud' }>;
+
+export interface FoundCredentials {
+  readonly file: string;
+  readonly account: string | undefined;
+  readonly project: string | undefined;
+}
+
+export interface ConnectionReport {
+  readonly canWrite: boolean;
+}
 
 export const SANDBOX: Target = { type: 'sandbox', database: '', namespace: '' };
 

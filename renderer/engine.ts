@@ -37,12 +37,17 @@ export function noteSnapshot(snapshot: JobSnapshot): void {
   queryClient.setQueryData<readonly JobSnapshot[]>(['jobs', {}], (jobs = []) =>
     [snapshot, ...jobs.filter(({ id }) => id !== snapshot.id)].toSorted((a, b) => b.createdAt - a.createdAt),
   );
-  if (!isActive(snapshot.state)) forget('jobDetail', ...STORED_DATA);
+  if (!isActive(snapshot.state)) forget('jobDetail', 'earlierUpload', ...STORED_DATA);
 }
 
 /** Asks again for whatever these calls gave. */
 export function forget(...names: CallName[]): void {
   for (const name of names) void queryClient.invalidateQueries({ queryKey: [name] });
+}
+
+/** Also stops showing it meanwhile. */
+export function discard(...names: CallName[]): void {
+  for (const name of names) queryClient.removeQueries({ queryKey: [name] });
 }
 
 window.longshore.listen((notice) => {

@@ -1,12 +1,13 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { PROPERTY_TYPES, type PropertyType } from '../../common/mapping.ts';
+import { say } from '../../common/messages/index.ts';
 import { type Pace, paceSchema, type Prices, pricesSchema } from '../../common/pace.ts';
 import { Failure } from '../../common/problems.ts';
 import { type Reading, readingSchema } from '../../common/reading.ts';
 import { type Target, targetSchema } from '../../common/target.ts';
 import type { UploadRequest } from '../../common/upload.ts';
-import { readSettings } from '../jobs/settings.ts';
+import { connectionNamed, readSettings } from '../jobs/settings.ts';
 
 type TextOption =
   | keyof Omit<Reading, 'header'>
@@ -21,6 +22,13 @@ type TextOption =
   | 'toNamespace'
   | 'toKind'
   | 'toCredentials'
+  | 'toImpersonate'
+  | 'toConnection'
+  | 'connection'
+  | 'impersonate'
+  | 'save'
+  | 'remove'
+  | 'colour'
   | 'key'
   | 'mapping'
   | 'saveMapping'
@@ -52,6 +60,7 @@ type Switch =
   | 'deleteMissing'
   | 'allKinds'
   | 'andOthers'
+  | 'print'
   | 'toSandbox'
   | 'toCloud';
 
@@ -115,14 +124,16 @@ export function readingFrom(options: Options): Reading {
 export function typesFrom({ type = [] }: Options): [string, PropertyType][] {
   return type.map((wish) => {
     const equals = wish.lastIndexOf('=');
-    if (equals < 1) throw badOption('type', 'Expected COLUMN=TYPE');
+    if (equals < 1) throw badOption('type', say.expected.columnType);
     return [wish.slice(0, equals), parsed(z.enum(PROPERTY_TYPES), wish.slice(equals + 1).toLowerCase(), 'type')];
   });
 }
 
 export function optionalTarget(options: Options): Target | undefined {
-  const { sandbox, project, database, namespace, proxy, endpoint, credentials } = options;
+  const { sandbox, project, database, namespace, proxy, endpoint, credentials, impersonate } = options;
   const place = { database, namespace };
+  if (options.connection !== undefined)
+    return parsed(targetSchema, { ...connectionNamed(options.connection).target, ...given({ ...place, proxy }) });
   if (sandbox) return parsed(targetSchema, { type: 'sandbox', ...place });
   if (project === undefined) return undefined;
   const address = (options.emulator ?? process.env.DATASTORE_EMULATOR_HOST)
@@ -133,7 +144,7 @@ export function optionalTarget(options: Options): Target | undefined {
     return parsed(targetSchema, { type: 'emulator', project, address, proxy, ...place }, { address: 'emulator' });
   }
   const file = credentials === undefined || credentials === 'metadata' ? credentials : path.resolve(credentials);
-  return parsed(targetSchema, { type: 'cloud', project, credentials: file, endpoint, proxy, ...place });
+  return parsed(targetSchema, { type: 'cloud', project, credentials: file, impersonate, endpoint, proxy, ...place });
 }
 
 export function targetFrom(options: Options): Target {
@@ -142,9 +153,9 @@ export function targetFrom(options: Options): Target {
   return target;
 }
 
-function quantity(name: string, text: string, units: Record<string, number>, example: string): number {
+function quantity(name: string, text: string, units: Record<string, number>, expected: string): number {
   const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)\s*([a-z]*)(?:\/s)?$/.exec(text.toLowerCase()) ?? [];
-  if (amount === undefined || !Object.hasOwn(units, unit)) throw badOption(name, `Expected something like ${example}`);
+  if (amount === undefined || !Object.hasOwn(units, unit)) throw badOption(name, expected);
   return Math.round(Number(amount) * units[unit]!);
 }
 
@@ -156,7 +167,7 @@ export function paceFrom(options: Options, otherwise: Pace): Pace {
     const text = options[name];
     if (text === undefined) return otherwise[name];
     if (text === 'none') return undefined;
-    return name === 'bandwidth' ? quantity(name, text, SIZES, '500KB') : numberIn(text);
+    return name === 'bandwidth' ? quantity(name, text, SIZES, say.expected.size) : numberIn(text);
   };
   return parsed(
     paceSchema,
@@ -170,7 +181,7 @@ export function paceFrom(options: Options, otherwise: Pace): Pace {
 }
 
 export function maxWaitFrom({ maxWait }: Options): number {
-  return quantity('maxWait', maxWait!, TIMES, '90s, 30m or 2h');
+  return quantity('maxWait', maxWait!, TIMES, say.expected.time);
 }
 
 export function maxRejectsFrom({ maxRejects }: Options): number | undefined {
@@ -186,7 +197,9 @@ export function pricesFrom({ prices }: Options): Prices {
 
 /** A copy's destination is its source, but for what the options change. */
 export function destinationFrom(source: Target, options: Options): Target {
-  const { toSandbox, toCloud, toEmulator, toCredentials } = options;
+  const { toSandbox, toCloud, toEmulator, toCredentials, toConnection: connection } = options;
+  if (connection !== undefined)
+    return targetFrom({ connection, database: options.toDatabase, namespace: options.toNamespace });
   const place = { database: options.toDatabase ?? source.database, namespace: options.toNamespace ?? source.namespace };
   const project = options.toProject ?? (source.type === 'sandbox' ? undefined : source.project);
   const names = { project: 'toProject', address: 'toEmulator', database: 'toDatabase', namespace: 'toNamespace' };
@@ -208,7 +221,7 @@ export function destinationFrom(source: Target, options: Options): Target {
       project,
       proxy: options.proxy,
       ...place,
-      ...given({ credentials }),
+      ...given({ credentials, impersonate: options.toImpersonate }),
     },
     names,
   );

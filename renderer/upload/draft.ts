@@ -3,7 +3,7 @@ import type { Mapping } from '../../common/mapping.ts';
 import type { Pace } from '../../common/pace.ts';
 import type { Reading } from '../../common/reading.ts';
 import type { UploadRequest } from '../../common/upload.ts';
-import { forget } from '../engine.ts';
+import { discard } from '../engine.ts';
 import { show } from '../shell/state.ts';
 
 export const STEPS = ['file', 'destination', 'columns', 'review'] as const;
@@ -13,8 +13,12 @@ export interface Draft extends Pick<
   UploadRequest,
   'ifExists' | 'append' | 'duplicates' | 'compress' | 'deleteMissing' | 'noUndo'
 > {
+  /** Differs each time that a file is opened, even the same one. */
+  readonly opening: number;
   readonly step: number;
   readonly file: string | undefined;
+  /** Files that were opened with it, and come next. */
+  readonly waiting: readonly string[];
   readonly reading: Reading;
   readonly kind: string | undefined;
   /** The user's mapping, and the proposal that it was made from; none if it came from a file. */
@@ -25,8 +29,10 @@ export interface Draft extends Pick<
 }
 
 const BLANK: Draft = {
+  opening: 0,
   step: 0,
   file: undefined,
+  waiting: [],
   reading: {},
   kind: undefined,
   edited: undefined,
@@ -46,9 +52,13 @@ export function applyMapping(mapping: Mapping): void {
   });
 }
 
-export function beginUpload(file?: string): void {
+export function beginUpload(file?: string, ...waiting: string[]): void {
   // The same file may have been edited since it was last looked at.
-  forget('detect', 'propose', 'preview', 'check', 'compare', 'kindState', 'mappingFor');
-  useDraft.setState({ ...BLANK, file }, true);
+  discard('detect', 'propose', 'preview', 'check', 'compare', 'kindState', 'mappingFor');
+  useDraft.setState(({ opening }) => ({ ...BLANK, file, waiting, opening: opening + 1 }), true);
   show({ name: 'upload' });
+}
+
+export function beginUploads(files: readonly string[]): void {
+  if (files.length > 0) beginUpload(...files);
 }

@@ -1,77 +1,69 @@
-import { readFile } from 'node:fs/promises';
-import os from 'node:os';
-import path from 'node:path';
-import { type AuthClient, Compute, GoogleAuth, JWT, UserRefreshClient } from 'google-auth-library';
-import { z } from 'zod';
-import { Failure } from '../../../common/problems.ts';
+import {
+  type AuthClient,
+  type OAuth2ClientOptions,
+  Compute,
+  JWT,
+  OAuth2Client,
+  UserRefreshClient,
+} from 'google-auth-library';
+import type { CloudTarget } from '../../../common/target.ts';
 import { StoreError } from '../store.ts';
+import { type Account, readCredentials } from './credentials-file.ts';
 
 const SCOPE = 'https://www.googleapis.com/auth/datastore';
+/** The source account's token must be good for the IAM service too. */
+const IMPERSONATING_SCOPE = 'https://www.googleapis.com/auth/cloud-platform';
 const TOKEN_TIMEOUT_MS = 30_000;
-
-const credentialsFile = z.discriminatedUnion('type', [
-  z.looseObject({ type: z.literal('service_account'), client_email: z.string(), private_key: z.string() }),
-  z.looseObject({
-    type: z.literal('authorized_user'),
-    client_id: z.string(),
-    client_secret: z.string(),
-    refresh_token: z.string(),
-    token_uri: z.string().optional(),
-  }),
-  z.looseObject({ type: z.literal('impersonated_service_account') }),
-]);
 
 /** Resolves to the headers that authorise one call. */
 export type Authorise = () => Promise<Headers>;
 
-function applicationDefaultFile(): string {
-  const settings = process.platform === 'win32' ? process.env.APPDATA! : path.join(os.homedir(), '.config');
-  const folder = process.env.CLOUDSDK_CONFIG || path.join(settings, 'gcloud');
-  return process.env.GOOGLE_APPLICATION_CREDENTIALS || path.join(folder, 'application_default_credentials.json');
+function signIn(
+  account: Account,
+  scopes: string,
+  options: Pick<OAuth2ClientOptions, 'transporterOptions'>,
+): AuthClient {
+  if (account.type === 'service_account') {
+    const client = new JWT({ ...options, scopes });
+    client.fromJSON(account);
+    // Signs its own tokens, as Google's generated clients do.
+    client.useJWTAccessWithScope = true;
+    return client;
+  }
+  const endpoints = account.token_uri ? { oauth2TokenUrl: account.token_uri } : {};
+  const client = new UserRefreshClient({ ...options, endpoints });
+  client.fromJSON(account);
+  return client;
 }
 
-/** The file is found here and not by Google's library, which would go on to probe the cloud metadata address. */
-async function clientFor(chosen: string | undefined, proxy: URL | undefined): Promise<AuthClient> {
+/** The library's own class for this prints a warning that is meant for programmers, and cannot be told not to. */
+function impersonating(source: AuthClient, url: string, delegates: string[] = []): AuthClient {
+  const client = new OAuth2Client();
+  client.refreshHandler = async () => {
+    const request = { url, method: 'POST', data: { scope: [SCOPE], delegates } };
+    const { data } = await source.request<{ accessToken: string; expireTime: string }>(request);
+    return { access_token: data.accessToken, expiry_date: Date.parse(data.expireTime) };
+  };
+  return client;
+}
+
+async function clientFor(
+  { credentials: chosen, impersonate }: CloudTarget,
+  proxy: URL | undefined,
+): Promise<AuthClient> {
   if (chosen === 'metadata') return new Compute({ scopes: SCOPE });
-  const file = chosen ?? applicationDefaultFile();
-  const text = await readFile(file, 'utf8').catch(() => {
-    throw new Failure({ code: 'noCredentials', file });
-  });
-  let credentials: z.infer<typeof credentialsFile>;
-  try {
-    credentials = credentialsFile.parse(JSON.parse(text));
-  } catch {
-    // The parser's own message would quote the file, which is secret.
-    throw new Failure({ code: 'badCredentials', file });
-  }
-
+  const credentials = await readCredentials(chosen);
   const options = { transporterOptions: { proxy, timeout: TOKEN_TIMEOUT_MS } };
-  switch (credentials.type) {
-    case 'service_account': {
-      const client = new JWT({ ...options, scopes: SCOPE });
-      client.fromJSON(credentials);
-      // Signs its own tokens, as Google's generated clients do.
-      client.useJWTAccessWithScope = true;
-      return client;
-    }
-    case 'authorized_user': {
-      const endpoints = credentials.token_uri ? { oauth2TokenUrl: credentials.token_uri } : {};
-      const client = new UserRefreshClient({ ...options, endpoints });
-      client.fromJSON(credentials);
-      return client;
-    }
-    case 'impersonated_service_account': {
-      const client = new GoogleAuth({ scopes: SCOPE }).fromImpersonatedJSON(credentials);
-      for (const { transporter } of [client, client['sourceClient'] as AuthClient]) {
-        Object.assign(transporter.defaults, options.transporterOptions);
-      }
-      return client;
-    }
-  }
+  const saved = credentials.type === 'impersonated_service_account' ? credentials : undefined;
+  const account = credentials.type === 'impersonated_service_account' ? credentials.source_credentials : credentials;
+  const service = `https://iamcredentials.${account.universe_domain ?? 'googleapis.com'}/v1/projects/-/serviceAccounts`;
+  const url = impersonate ? `${service}/${impersonate}:generateAccessToken` : saved?.service_account_impersonation_url;
+  if (!url) return signIn(account, SCOPE, options);
+  return impersonating(signIn(account, IMPERSONATING_SCOPE, options), url, impersonate ? [] : saved?.delegates);
 }
 
-export async function loadCredentials(chosen: string | undefined, proxy: URL | undefined): Promise<Authorise> {
-  const client = await clientFor(chosen, proxy);
+export async function loadCredentials(target: CloudTarget, proxy: URL | undefined): Promise<Authorise> {
+  const client = await clientFor(target, proxy);
   return () =>
     client.getRequestHeaders().catch((error: Error & { config?: object; response?: { status: number } }) => {
       const status = error.response?.status;

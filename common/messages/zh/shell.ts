@@ -1,0 +1,35 @@
+import type { shell as english } from '../en/shell.ts';
+
+export const shell: typeof english = {
+  fileTypes: { data: '数据文件', mapping: '映射', credentials: '密钥文件', all: '所有文件' },
+  quitQuestion: '仍有任务在运行。',
+  quitDetail: '退出后任务将暂停，不会丢失任何数据。下次打开 Longshore 时可以继续。',
+  pauseAndQuit: '暂停并退出',
+  keepRunning: '继续运行',
+  menu: {
+    file: '文件(&F)',
+    edit: '编辑(&E)',
+    view: '视图(&V)',
+    help: '帮助(&H)',
+    open: '打开…',
+    log: '显示日志',
+    roles: {
+      close: '关闭窗口',
+      quit: '退出',
+      undo: '撤销',
+      redo: '重做',
+      cut: '剪切',
+      copy: '复制',
+      paste: '粘贴',
+      selectAll: '全选',
+      zoomIn: '放大',
+      zoomOut: '缩小',
+      resetZoom: '实际大小',
+      togglefullscreen: '全屏',
+      minimize: '最小化',
+      about: '关于 Longshore',
+      hide: '隐藏 Longshore',
+      hideOthers: '隐藏其他',
+    },
+  },
+};
