@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { type Browser, chromium, expect } from '@playwright/test';
 import manifest from '../../package.json' with { type: 'json' };
 import { lacksOpenssl, loopbackCloud } from '../support/cloud.ts';
-import { press, test } from '../support/e2e.ts';
+import { figure, press, test } from '../support/e2e.ts';
 import { readWithGoogle } from '../support/google.ts';
 import { lacking } from '../support/needs.ts';
 import { addUser, type OrdinaryUser } from './ordinary-user.ts';
@@ -30,10 +30,15 @@ const skipped = lacking(
 test.skip(skipped !== false, String(skipped));
 
 let user: OrdinaryUser;
+let closeWindow: (() => Promise<void>) | undefined;
 
 test.beforeAll(() => {
   user = addUser();
   install();
+});
+test.afterEach(async () => {
+  await closeWindow?.();
+  closeWindow = undefined;
 });
 test.afterAll(() => {
   dpkg('--purge', 'longshore');
@@ -57,33 +62,46 @@ async function rendererStatus(browser: Browser) {
   return fs.readFileSync(`/proc/${processInfo.find(({ type }) => type === 'renderer')!.id}/status`, 'utf8');
 }
 
-test('the menu entry opens a sandboxed window that refuses an inspector and uploads the sample', async () => {
-  const program = /^Exec=(\S+)/m.exec(fs.readFileSync(DESKTOP_ENTRY, 'utf8'))![1]!;
+/** Runs the menu entry's program. Playwright's own launcher needs the inspector, so the page is driven over CDP. */
+async function openWindow(...files: string[]) {
+  const program = /^Exec=(\S+) %f$/m.exec(fs.readFileSync(DESKTOP_ENTRY, 'utf8'))![1]!;
   const flags = ['--lang=en-US', '--remote-debugging-port=0', '--inspect=127.0.0.1:0'];
   const display = ['--auto-servernum', '--server-args=-screen 0 1440x900x24'];
-  const app = user.start('xvfb-run', [...display, program, ...flags], { PATH: '/usr/bin:/bin' });
+  const app = user.start('xvfb-run', [...display, program, ...flags, ...files], { PATH: '/usr/bin:/bin' });
+  const closed = once(app, 'close');
+  closeWindow = async () => {
+    process.kill(-app.pid!, 'SIGTERM');
+    await closed;
+  };
   let log = '';
   for (const stream of [app.stdout, app.stderr]) stream.on('data', (chunk) => (log += chunk));
-  try {
-    await expect.poll(() => log).toMatch(/DevTools listening on \S+\s/);
-    const browser = await chromium.connectOverCDP(/DevTools listening on (\S+)/.exec(log)![1]!);
-    const context = browser.contexts()[0]!;
-    const page = context.pages()[0] ?? (await context.waitForEvent('page'));
-    await press(page, 'Try the sample');
-    await expect(page.getByLabel('Encoding')).toHaveValue('gb18030');
-    for (let step = 0; step < 3; step++) await press(page, 'Continue');
-    await press(page, 'Upload to the sandbox');
-    await expect(page.getByRole('table', { name: 'Stored in places' })).toHaveAttribute('aria-rowcount', '40');
-    expect(await count('places')).toBe(39);
+  await expect.poll(() => log).toMatch(/DevTools listening on \S+\s/);
+  const browser = await chromium.connectOverCDP(/DevTools listening on (\S+)/.exec(log)![1]!);
+  const context = browser.contexts()[0]!;
+  return { browser, page: context.pages()[0] ?? (await context.waitForEvent('page')), log };
+}
 
-    const status = await rendererStatus(browser);
-    expect(status).toMatch(new RegExp(`^Uid:\\s+${user.uid}\\s`, 'm'));
-    expect(status, 'a system call filter').toMatch(/^Seccomp:\s+2$/m);
-    expect(status, 'a process namespace of its own').toMatch(/^NSpid:\s+\d+\s+\d+/m);
-    expect(log).not.toContain('Debugger listening');
-  } finally {
-    process.kill(-app.pid!, 'SIGTERM');
-  }
+test('the menu entry opens a sandboxed window that refuses an inspector and uploads the sample', async () => {
+  const { browser, page, log } = await openWindow();
+  await press(page, 'Try the sample');
+  await expect(page.getByLabel('Encoding')).toHaveValue('gb18030');
+  for (let step = 0; step < 3; step++) await press(page, 'Continue');
+  await press(page, 'Upload to the sandbox');
+  await expect(page.getByRole('table', { name: 'Stored in places' })).toHaveAttribute('aria-rowcount', '40');
+  expect(await count('places')).toBe(39);
+
+  const status = await rendererStatus(browser);
+  expect(status).toMatch(new RegExp(`^Uid:\\s+${user.uid}\\s`, 'm'));
+  expect(status, 'a system call filter').toMatch(/^Seccomp:\s+2$/m);
+  expect(status, 'a process namespace of its own').toMatch(/^NSpid:\s+\d+\s+\d+/m);
+  expect(log).not.toContain('Debugger listening');
+});
+
+test('a file given by "Open with" is uploaded', async () => {
+  const { page } = await openWindow(largeFileIn(user.home));
+  for (let step = 0; step < 3; step++) await press(page, 'Continue');
+  await press(page, 'Upload to the sandbox');
+  await expect(figure(page, 'Written')).toHaveText(ROWS.toLocaleString('en-US'));
 });
 
 test('the command uploads with no Node, and passes on its exit status', async () => {
