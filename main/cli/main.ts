@@ -10,4 +10,4 @@ process.channel?.unref();
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 speak(new Intl.NumberFormat().resolvedOptions().locale);
-await buildProgram().parseAsync();
+await buildProgram().parseAsync(process.argv);

@@ -1,4 +1,4 @@
-import { useElementSize, useMergedRef } from '@mantine/hooks';
+import { useElementSize } from '@mantine/hooks';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { describeProblem, say } from '../../../common/messages/index.ts';
@@ -62,7 +62,9 @@ export function ColumnGrid({ columns, editing, rows, isCurrent, selected, onSele
   const shown = items.flatMap(({ index }) => columns[index] ?? []);
 
   return (
-    <div className="card sheet fills" ref={useMergedRef(scroller, sized)}>
+    <div className="card sheet fills" ref={scroller}>
+      {/* Measures the room inside the border and the scroll bar. */}
+      <div ref={sized} />
       <div style={{ width: virtual.getTotalSize(), paddingLeft: items[0]?.start }}>
         <table className="fixed" style={{ width: shown.length * columnWidth }} aria-label={say.wizard.columns.table}>
           <thead>
