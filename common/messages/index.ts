@@ -13,6 +13,8 @@ export function speak(locale: string): 'en' | 'zh-CN' {
   return isChinese() ? 'zh-CN' : 'en';
 }
 
-export function describeProblem(problem: Problem): string {
-  return (say.problems[problem.code] as (parameters: Problem) => string)(problem);
-}
+const worded = ({ problems }: typeof say, problem: Problem): string =>
+  (problems[problem.code] as (parameters: Problem) => string)(problem);
+
+export const describeProblem = (problem: Problem): string => worded(say, problem);
+export const describeInEnglish = (problem: Problem): string => worded(english, problem);

@@ -83,11 +83,12 @@ function destinationFlags({ target, to, toKind }: CopyRequest): Flags {
 }
 
 function columnFlags({ columns = [], omit }: DownloadRequest): Flags {
-  const listed = columns.map(({ property, header }) => (header === property ? property : `${property}=${header}`));
+  const escaped = (name: string): string => name.replace(/[\\,=]/g, '\\$&');
+  const listed = columns.map(({ property, header }) => [...new Set([property, header])].map(escaped).join('='));
   return {
     columns: listed.join(),
     andOthers: columns.length > 0 && omit !== 'others',
-    omit: omit === 'others' ? undefined : omit?.join(),
+    omit: omit === 'others' ? undefined : omit?.map(escaped).join(),
   };
 }
 

@@ -27,10 +27,11 @@ test('a past job runs again on the file as it is now, and asks again what it ask
     '--kind',
     'Item',
     '--columns',
-    'v=值',
+    String.raw`v=值\, a\=b`,
     '--sandbox',
   );
   const first = fs.readFileSync(file, 'utf8');
+  expect(first).toBe('\ufeff值, a=b\r\n2\r\n');
   expect((await longshore('again', download.json.job)).json.error.code).toBe('outputExists');
   fs.writeFileSync(file, '');
   await longshore('again', download.json.job, '--overwrite');
@@ -40,6 +41,16 @@ test('a past job runs again on the file as it is now, and asks again what it ask
   expect((await longshore('again', removal.json.job, '--print')).json.command).toBe(
     "longshore delete --kind Item --where 'v = 2' --sandbox",
   );
+});
+
+test('a job that runs again reads its file with the same options', async () => {
+  const mapping = fileOf(
+    'longshore: 1\nkind: Item\nkey: { from: id, type: name }\nproperties: { at: { type: timestamp } }',
+    'm.yaml',
+  );
+  const flags = ['--mapping', mapping, '--zone', 'Asia/Shanghai', '--if-exists', 'replace', '--sandbox'];
+  const { job } = (await longshore('upload', fileOf('id,at\na,2024-01-02 08:00'), flags)).json;
+  expect((await longshore('again', job)).json).toMatchObject({ written: 0, skipped: 1 });
 });
 
 test('an earlier upload of the same columns is pointed out', async () => {
@@ -70,6 +81,9 @@ test('the command follows the language and the number format of the system', asy
   const flags = ['--key', 'id', '--type', 'v=integer', '--sandbox', '--json'];
   const { json } = await inLocale('zh_CN.UTF-8', 'upload', file, ...flags);
   expect(fs.readFileSync(json.rejectsFile, 'utf8')).toMatch(/不是整数/);
+  const latin = fileOf('id,v\nétés,x\nnaïve,1', 'Latin.csv', 'windows-1252');
+  const { rejectsFile } = (await inLocale('zh_CN.UTF-8', 'upload', latin, '--encoding', 'windows-1252', ...flags)).json;
+  expect(fs.readFileSync(rejectsFile, 'latin1')).toContain('is not a whole number');
   expect((await inLocale('zh_CN.UTF-8', 'upload', '--help')).stdout).toMatch(/--dry-run +\p{Script=Han}/u);
   expect((await inLocale('de_DE.UTF-8', 'inspect', file)).stdout).toContain('1.200');
 });

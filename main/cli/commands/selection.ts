@@ -90,12 +90,25 @@ async function run(fields: object, options: Options): Promise<number> {
   return followJob(createJob(planSelectionJob(job, found)), options);
 }
 
+/** `a,b=c` as [[a], [b, c]]. A backslash makes text of a comma, an equals sign or another backslash. */
+function listIn(text: string | undefined): string[][] | undefined {
+  if (text === undefined) return undefined;
+  const items = [['']];
+  for (const [token] of text.matchAll(/\\[\\,=]|[^]/g)) {
+    const parts = items.at(-1)!;
+    if (token === ',') items.push(['']);
+    else if (token === '=') parts.push('');
+    else parts[parts.length - 1] += token.at(-1)!;
+  }
+  return items;
+}
+
 export const download: Handler = ([file], options) => {
   const { format, encoding, delimiter, overwrite } = options;
-  const columns = options.columns?.split(',').map((column) => {
-    const [property, header = property] = column.split(/=(.*)/s);
-    return { property, header };
-  });
+  const columns = listIn(options.columns)?.map(([property, ...header]) => ({
+    property: property!,
+    header: header.length > 0 ? header.join('=') : property!,
+  }));
   return run(
     {
       type: 'download',
@@ -105,7 +118,7 @@ export const download: Handler = ([file], options) => {
       delimiter,
       overwrite,
       columns,
-      omit: columns && !options.andOthers ? 'others' : options.omit?.split(','),
+      omit: columns && !options.andOthers ? 'others' : listIn(options.omit)?.map((parts) => parts.join('=')),
     },
     options,
   );

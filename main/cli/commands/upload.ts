@@ -51,7 +51,12 @@ async function mappingFor(
   options: Options,
 ): Promise<Mapped> {
   if (saved) {
-    const mapping = amendMapping(saved, opened, { kind: options.kind, key: options.key, types: typesFrom(options) });
+    // The job keeps the reading options with its mapping, so that it can be run again.
+    const mapping = amendMapping({ ...saved, source: opened.reading }, opened, {
+      kind: options.kind,
+      key: options.key,
+      types: typesFrom(options),
+    });
     const isWhole = mapping.others !== 'infer' || unmappedColumns(mapping, opened.layout.columns).length === 0;
     if (isWhole) return { mapping, records: undefined };
     return {

@@ -1,10 +1,18 @@
 import path from 'node:path';
-import { describeProblem } from '../../../common/messages/index.ts';
+import { describeInEnglish, describeProblem } from '../../../common/messages/index.ts';
+import type { Problem } from '../../../common/problems.ts';
 import type { Layout } from '../../../common/reading.ts';
 import { readerFor } from '../../formats/index.ts';
 import type { KeptReject } from '../../formats/records.ts';
+import { firstUnencodable } from '../../formats/text.ts';
 import { writeWholeFile } from '../whole-file.ts';
 import type { Reject } from '../work.ts';
+
+/** The file is in the input's encoding, which may have no Chinese. */
+function reasonFor(problem: Problem, { encoding }: Layout): string {
+  const reason = describeProblem(problem);
+  return firstUnencodable(reason, encoding) ? describeInEnglish(problem) : reason;
+}
 
 /** Writes the rejects of `input` into `folder`, in the input's own format, and returns the file's path. */
 export async function saveRejects(
@@ -20,7 +28,7 @@ export async function saveRejects(
   const file = path.join(folder, `${stem}.rejects.${layout.format === 'entities' ? 'entities.ndjson' : layout.format}`);
   async function* worded(): AsyncGenerator<KeptReject> {
     for await (const { line, column = '', problem, raw } of rejects)
-      yield { line: line!, column, reason: describeProblem(problem), raw: raw! };
+      yield { line: line!, column, reason: reasonFor(problem, layout), raw: raw! };
   }
   await writeWholeFile(file, readerFor(layout).rejectsFile(layout, worded()));
   return file;
