@@ -7,8 +7,7 @@ import { buildDebianPackage } from './debian.ts';
 const FUSES = {
   // The `longshore` command is Electron run as Node.
   runAsNode: true,
-  // This fuse also governs NODE_EXTRA_CA_CERTS, which a network that inspects TLS calls for.
-  enableNodeOptionsEnvironmentVariable: true,
+  enableNodeOptionsEnvironmentVariable: false,
   enableNodeCliInspectArguments: false,
   enableEmbeddedAsarIntegrityValidation: true,
   onlyLoadAppFromAsar: true,

@@ -59,7 +59,7 @@ export function JobsScreen(): ReactNode {
       )}
       {jobs && jobs.length > 0 && (
         <div className="card sheet roomy fills">
-          <table aria-label={say.window.screens.jobs}>
+          <table className="fitted" aria-label={say.window.screens.jobs}>
             <thead>
               <tr>
                 {words.columns.map((heading) => (

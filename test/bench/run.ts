@@ -2,9 +2,9 @@ import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { downloads } from './downloads.ts';
 import { estimates } from './estimates.ts';
-import { slowLine, uploads } from './uploads.ts';
+import { scale, slowLine, uploads } from './uploads.ts';
 
-const SUITES = { uploads, downloads, 'slow-line': slowLine, estimates };
+const SUITES = { uploads, downloads, 'slow-line': slowLine, scale, estimates };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -62,3 +62,15 @@ export async function slowLine() {
   ]);
   printTable(HEADING, [comparison('Upload 4 MB of integers over 60 KB/s with 300 ms round trips', base!, ours!, '3x')]);
 }
+
+export async function scale() {
+  using server = await startNullServer();
+  const table = [];
+  for (const rows of [1_000_000, 10_000_000]) {
+    const file = places(rows);
+    const upload = () => longshore('upload', file, '--mapping', placesMapping(), ...at(server.address));
+    const [[{ seconds, peakBytes }]] = (await race(server, rows, 1, [upload])) as [[Timing]];
+    table.push([rows, `${seconds.toFixed(1)} s`, `${Math.round(peakBytes / 1e6)} MB`]);
+  }
+  printTable(['Places uploaded', 'Time', 'Peak memory'], table);
+}

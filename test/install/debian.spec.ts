@@ -111,15 +111,15 @@ test('the command uploads with no Node, and passes on its exit status', async ()
   expect(await longshore('resume', 'nothing')).toMatchObject({ status: 2, json: { error: { code: 'noSuchJob' } } });
 });
 
-test('the command reaches an emulator over TLS, trusting NODE_EXTRA_CA_CERTS', async ({ emulator }) => {
+test('the command reaches an emulator over TLS, trusting what the system does', async ({ emulator }) => {
   test.skip(lacksOpenssl() !== false, 'needs openssl');
   using cloud = await loopbackCloud(emulator);
   const [certificate, key, file] = ['ca.pem', 'key.json', 'Item.csv'].map((name) => path.join(user.home, name));
-  fs.copyFileSync(cloud.trust.NODE_EXTRA_CA_CERTS, certificate!);
+  fs.copyFileSync(cloud.trust.SSL_CERT_FILE!, certificate!);
   fs.writeFileSync(key!, JSON.stringify(cloud.serviceAccount));
   fs.writeFileSync(file!, 'id,city\na,北京\n');
   const target = ['--project', 'installed', '--endpoint', cloud.endpoint, '--credentials', key!];
-  const { ended } = start(['upload', file!, ...target], { NODE_EXTRA_CA_CERTS: certificate! });
+  const { ended } = start(['upload', file!, ...target], { SSL_CERT_FILE: certificate! });
   expect(await ended).toMatchObject({ status: 0 });
   expect(await readWithGoogle(emulator, 'installed', 'Item')).toHaveLength(1);
 });
