@@ -4,7 +4,7 @@ import { mappingSchema } from './mapping.ts';
 import { paceSchema } from './pace.ts';
 import { readingSchema } from './reading.ts';
 import type { ShownEntity } from './shown.ts';
-import { targetSchema } from './target.ts';
+import { kindIdentity, type Target, targetSchema } from './target.ts';
 import { uploadSchema } from './upload.ts';
 
 /** Stored entities to work on: those of some kinds that match a filter in GQL's WHERE syntax. */
@@ -48,7 +48,6 @@ export const copySchema = selectionSchema.extend({
 });
 
 export type DownloadRequest = z.infer<typeof downloadSchema>;
-export type DeleteRequest = z.infer<typeof deleteSchema>;
 export type CopyRequest = z.infer<typeof copySchema>;
 
 /** A job on stored entities. */
@@ -59,6 +58,21 @@ export const selectionJobSchema = z.discriminatedUnion('type', [
 ]);
 
 export type SelectionJob = z.infer<typeof selectionJobSchema>;
+
+type Route = { type: 'copy'; to: Target } | { type: 'download' | 'delete'; target: Target };
+
+/** Where the job's pace and bill apply. */
+export const workedTarget = (job: Route): Target => (job.type === 'copy' ? job.to : job.target);
+
+export function isInPlace({
+  target,
+  to,
+  kinds,
+  toKind,
+  mapping,
+}: Pick<CopyRequest, 'target' | 'to' | 'kinds' | 'toKind' | 'mapping'>): boolean {
+  return kindIdentity(target, kinds[0]!) === kindIdentity(to, toKind ?? mapping?.kind ?? kinds[0]!);
+}
 
 export const sizeSchema = z.object({
   count: z.number(),

@@ -65,6 +65,11 @@ export function kindIdentity(target: Target, kind: string): string {
   return JSON.stringify([databaseIdentity(target), target.namespace, kind]);
 }
 
+/** A stored target's proxy has no password, so the user may give it again. */
+export function withProxy(target: Target, proxy: string | undefined): Target {
+  return target.type !== 'sandbox' && proxy ? { ...target, proxy } : target;
+}
+
 export function isLoopback(hostAndPort: string): boolean {
   return /^(?:localhost|127\.\d+\.\d+\.\d+|\[::1\]|0\.0\.0\.0):\d+$/i.test(hostAndPort);
 }

@@ -129,6 +129,9 @@ export function typesFrom({ type = [] }: Options): [string, PropertyType][] {
   });
 }
 
+const credentialsAt = (chosen: string | undefined): string | undefined =>
+  chosen === undefined || chosen === 'metadata' ? chosen : path.resolve(chosen);
+
 export function optionalTarget(options: Options): Target | undefined {
   const { sandbox, project, database, namespace, proxy, endpoint, credentials, impersonate } = options;
   const place = { database, namespace };
@@ -143,7 +146,7 @@ export function optionalTarget(options: Options): Target | undefined {
   if (address || options.emulator !== undefined) {
     return parsed(targetSchema, { type: 'emulator', project, address, proxy, ...place }, { address: 'emulator' });
   }
-  const file = credentials === undefined || credentials === 'metadata' ? credentials : path.resolve(credentials);
+  const file = credentialsAt(credentials);
   return parsed(targetSchema, { type: 'cloud', project, credentials: file, impersonate, endpoint, proxy, ...place });
 }
 
@@ -211,8 +214,6 @@ export function destinationFrom(source: Target, options: Options): Target {
     (source.type === 'sandbox' ? process.env.DATASTORE_EMULATOR_HOST || undefined : undefined);
   if (address !== undefined && !toCloud)
     return parsed(targetSchema, { type: 'emulator', project, address, proxy: options.proxy, ...place }, names);
-  const credentials =
-    toCredentials === undefined || toCredentials === 'metadata' ? toCredentials : path.resolve(toCredentials);
   return parsed(
     targetSchema,
     {
@@ -221,7 +222,7 @@ export function destinationFrom(source: Target, options: Options): Target {
       project,
       proxy: options.proxy,
       ...place,
-      ...given({ credentials, impersonate: options.toImpersonate }),
+      ...given({ credentials: credentialsAt(toCredentials), impersonate: options.toImpersonate }),
     },
     names,
   );

@@ -1,6 +1,6 @@
 import { isUnfinished, type JobSnapshot, type JobState } from '../../common/job.ts';
 import { Failure, type Problem, type ProblemCode } from '../../common/problems.ts';
-import type { Target } from '../../common/target.ts';
+import { type Target, withProxy } from '../../common/target.ts';
 import { openStore } from '../datastore/open-store.ts';
 import type { Store } from '../datastore/store.ts';
 import { Courier } from '../pacing/courier.ts';
@@ -68,8 +68,9 @@ export async function runJob(id: string, options: RunOptions = {}): Promise<JobS
   await behaviourOf(journal.get('spec')).checkInput?.(journal, journal.get('spec'), options.movedTo);
   using stores = new DisposableStack();
   const open = async (stored: Target): Promise<Store> => {
-    const reached = stored.type !== 'sandbox' && options.proxy ? { ...stored, proxy: options.proxy } : stored;
-    return stores.adopt(await openStore(reached, homeFolder(), compress), (store) => store.close());
+    return stores.adopt(await openStore(withProxy(stored, options.proxy), homeFolder(), compress), (store) =>
+      store.close(),
+    );
   };
   const ending = await work(
     journal,

@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs';
 import { Failure } from '../../common/problems.ts';
-import type { CopyRequest, Selection, SelectionJob, SelectionSize, Survey } from '../../common/selection.ts';
-import { kindIdentity, partitionOf, type Target } from '../../common/target.ts';
+import {
+  type CopyRequest,
+  isInPlace,
+  type Selection,
+  type SelectionJob,
+  type SelectionSize,
+  type Survey,
+} from '../../common/selection.ts';
+import { partitionOf } from '../../common/target.ts';
 import { parseFilter } from '../datastore/filter/parse.ts';
 import { checkName } from '../datastore/limits.ts';
 import { showEntity } from '../datastore/show.ts';
@@ -10,7 +17,7 @@ import { compileTransfer } from '../mapping/transfer.ts';
 import type { Demand } from '../pacing/estimate.ts';
 import { changesKeys, type CopySpec, transferOf } from './copy/copy-job.ts';
 import { downloadSpec, filesOf } from './download/spec.ts';
-import { createJob, type NewJob } from './history.ts';
+import type { NewJob } from './history.ts';
 import { countEntities, firstEntities, type Link, roughCount, type Selector } from './reads.ts';
 
 const SAMPLE = 20;
@@ -60,13 +67,6 @@ export function destinationKinds({
   if (renamed !== undefined && kinds.length > 1) throw new Failure({ code: 'oneKindOnly' });
   return renamed === undefined ? kinds : [renamed];
 }
-
-export function isInPlace(request: Pick<CopyRequest, 'target' | 'to' | 'kinds' | 'toKind' | 'mapping'>): boolean {
-  return kindIdentity(request.target, request.kinds[0]!) === kindIdentity(request.to, destinationKinds(request)[0]!);
-}
-
-/** Where the job's pace and bill apply. */
-export const workedTarget = (job: SelectionJob): Target => (job.type === 'copy' ? job.to : job.target);
 
 export function selectionDemand(
   job: SelectionJob,
@@ -131,6 +131,3 @@ export function planSelectionJob(job: SelectionJob, size: SelectionSize | undefi
   if (existing) throw new Failure({ code: 'outputExists', file: existing });
   return { ...common, spec, writesTo: [], file: spec.outputs[0]!.file };
 }
-
-export const createSelectionJob = (job: SelectionJob, size: SelectionSize | undefined): string =>
-  createJob(planSelectionJob(job, size));

@@ -2,8 +2,8 @@ import { Button, Group, Text, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { fileName } from '../../common/messages/format.ts';
 import { say } from '../../common/messages/index.ts';
-import type { CopyRequest, Selection } from '../../common/selection.ts';
-import { kindIdentity, targetSchema } from '../../common/target.ts';
+import { type CopyRequest, isInPlace, type Selection } from '../../common/selection.ts';
+import { targetSchema } from '../../common/target.ts';
 import { ConnectionPicker } from '../connections/connection-picker.tsx';
 import { call, problemOf, useAction, useAnswer } from '../engine.ts';
 import { ChoiceSelect } from '../parts/choice-select.tsx';
@@ -14,9 +14,6 @@ import { changeCopy, useCopy } from './copy-draft.ts';
 import { useSelectionJob } from './use-selection-job.tsx';
 
 type Copy = Pick<CopyRequest, 'target' | 'kinds' | 'where' | 'to' | 'toKind' | 'mapping'> & { toKind: string };
-
-const isInPlace = ({ target, kinds, to, toKind }: Copy): boolean =>
-  kindIdentity(target, kinds[0]!) === kindIdentity(to, toKind);
 
 interface FrameProps {
   selection: Selection;

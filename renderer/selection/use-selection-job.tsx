@@ -4,8 +4,8 @@ import { create } from 'zustand';
 import { say } from '../../common/messages/index.ts';
 import { defaultPace, type Estimate, type Pace } from '../../common/pace.ts';
 import type { Problem } from '../../common/problems.ts';
-import type { SelectionJob, Survey } from '../../common/selection.ts';
-import { databaseIdentity, type Target } from '../../common/target.ts';
+import { type SelectionJob, type Survey, workedTarget } from '../../common/selection.ts';
+import { databaseIdentity } from '../../common/target.ts';
 import { call, noteSnapshot, problemOf, useAction, useAnswer } from '../engine.ts';
 import { CommandNote, EstimateCards, PaceCard } from '../parts/estimate-views.tsx';
 import { useSettings } from '../shell/settings.ts';
@@ -15,7 +15,6 @@ type WithoutPace<Job> = Job extends SelectionJob ? Omit<Job, 'pace'> : never;
 
 /** Kept outside the screens, so that going back does not lose it. */
 const usePaces = create<Record<string, Pace | undefined>>(() => ({}));
-const workedTarget = (job: WithoutPace<SelectionJob>): Target => (job.type === 'copy' ? job.to : job.target);
 const paceName = (job: WithoutPace<SelectionJob>): string => job.type + databaseIdentity(workedTarget(job));
 export const setPace = (job: WithoutPace<SelectionJob>, pace: Pace): void =>
   usePaces.setState({ [paceName(job)]: pace });

@@ -11,6 +11,8 @@ import { mutationsIn, onCommit, relayTo } from '../support/relay.ts';
 import { shapedLink } from '../support/shaped-link.ts';
 
 const ROWS = 2000;
+const REPLACING = ['--kind', 'Item', '--key', 'id', '--if-exists', 'replace', '--sandbox'];
+const uploadNewer = (key: string) => ['upload', fileOf(`id,text\n${key},newer`, 'Newer.csv'), ...REPLACING];
 const DONE = { read: ROWS, written: ROWS, skipped: 0, rejected: 0 };
 const rowsFile = (name?: string) =>
   fileOf(
@@ -71,17 +73,7 @@ describeOn(['sandbox'], 'stopping and going on', () => {
 
   test('a second job on the kind waits its turn, and then finds that it is no longer empty', async () => {
     const first = await slowUpload(['--sandbox']);
-    const second = start([
-      'upload',
-      fileOf('id,text\nk1,newer', 'Newer.csv'),
-      '--kind',
-      'Item',
-      '--key',
-      'id',
-      '--if-exists',
-      'replace',
-      '--sandbox',
-    ]);
+    const second = start(uploadNewer('k1'));
     await until(() => listJobs()[0]!.state === 'queued');
     await longshore('pace', first.id, '--rate', 'none');
     expect([(await first.ended).status, (await second.ended).status]).toEqual([0, 0]);
@@ -90,17 +82,7 @@ describeOn(['sandbox'], 'stopping and going on', () => {
 
   test("resuming a job that a later one has overtaken needs the user's word", async () => {
     const { id } = await pausedUpload();
-    await longshore(
-      'upload',
-      fileOf(`id,text\nk${ROWS},newer`, 'Newer.csv'),
-      '--kind',
-      'Item',
-      '--key',
-      'id',
-      '--if-exists',
-      'replace',
-      '--sandbox',
-    );
+    await longshore(uploadNewer(`k${ROWS}`));
     expect(await resume(id)).toMatchObject({ status: 2, json: { error: { code: 'overtaken' } } });
     expect(totalsOf(await resume(id, '--yes'))).toEqual(DONE);
   });

@@ -1,4 +1,5 @@
-import { compresses } from '../../../common/target.ts';
+import { workedTarget } from '../../../common/selection.ts';
+import { compresses, withProxy } from '../../../common/target.ts';
 import type { Handlers } from '../../../preload/contract.ts';
 import { commandFor } from '../../cli/command-text.ts';
 import { showEntity } from '../../datastore/show.ts';
@@ -8,14 +9,7 @@ import { createJob, readJob } from '../../jobs/history.ts';
 import type { JobQueue } from '../../jobs/queue.ts';
 import { areEmpty, connect } from '../../jobs/reads.ts';
 import { createUndo, createVerify, reviewDemand } from '../../jobs/review-plan.ts';
-import {
-  countSelection,
-  planSelectionJob,
-  selectionDemand,
-  selectorsOf,
-  survey,
-  workedTarget,
-} from '../../jobs/selection-plan.ts';
+import { countSelection, planSelectionJob, selectionDemand, selectorsOf, survey } from '../../jobs/selection-plan.ts';
 import { readSettings } from '../../jobs/settings.ts';
 import { probeLine } from '../../pacing/probe.ts';
 
@@ -90,7 +84,7 @@ export const selectionHandlers = (queue: JobQueue): Handlers<Names> => ({
     const job = readJob(id);
     const { target, pace } = job;
     const demand = reviewDemand(job, type);
-    using link = await connect(target.type !== 'sandbox' && proxy ? { ...target, proxy } : target, context);
+    using link = await connect(withProxy(target, proxy), context);
     const line = await probeLine(link.store, link.courier, job.toKind ?? job.kind, false);
     return estimateNow(demand, { target, pace, line, prices: readSettings().prices });
   },

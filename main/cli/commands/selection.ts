@@ -1,19 +1,12 @@
 import { say } from '../../../common/messages/index.ts';
 import { defaultPace } from '../../../common/pace.ts';
 import { Failure } from '../../../common/problems.ts';
-import { type SelectionJob, selectionJobSchema, type Survey } from '../../../common/selection.ts';
+import { isInPlace, type SelectionJob, selectionJobSchema, type Survey } from '../../../common/selection.ts';
 import { compresses, type Target } from '../../../common/target.ts';
 import { estimateNow } from '../../jobs/estimating.ts';
 import { createJob } from '../../jobs/history.ts';
 import { areEmpty, connect, type Link } from '../../jobs/reads.ts';
-import {
-  destinationKinds,
-  isInPlace,
-  planSelectionJob,
-  selectionDemand,
-  survey,
-  workedTarget,
-} from '../../jobs/selection-plan.ts';
+import { destinationKinds, planSelectionJob, selectionDemand, survey } from '../../jobs/selection-plan.ts';
 import { readMappingFile } from '../../mapping/mapping-file.ts';
 import { probeLine } from '../../pacing/probe.ts';
 import type { Handler } from '../dispatch.ts';
@@ -78,7 +71,7 @@ async function run(fields: object, options: Options): Promise<number> {
     probeLine(store, courier, job.kinds[0]!, timesTheLine),
   ]);
   const estimate = estimateNow(selectionDemand(job, found, compresses(to, job.compress)), {
-    target: workedTarget(job),
+    target: to,
     pace: job.pace,
     line,
     prices,
