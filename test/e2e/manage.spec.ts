@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect, type Page } from '@playwright/test';
 import { dropFiles, pickInDialogs } from '../support/app.ts';
+import { lacksOpenssl, loopbackCloud } from '../support/cloud.ts';
 import { longshore } from '../support/command.ts';
 import { addEmulator, figure, press, test } from '../support/e2e.ts';
 import { fileOf, lines, scratch } from '../support/files.ts';
@@ -132,4 +133,43 @@ test('an edited download shows what it changes, and deletes what it no longer ha
   await press(page, 'Upload to the sandbox');
   await expect(figure(page, 'Written')).toHaveText('1');
   await expect.poll(stored).toBe(9);
+});
+
+test("a delete on Google Cloud waits for the kind's name to be typed", async ({ open, emulator }) => {
+  test.skip(
+    lacksOpenssl() !== false || process.platform !== 'linux',
+    "needs openssl, and to add to the system's certificates",
+  );
+  using cloud = await loopbackCloud(emulator);
+  const key = fileOf(JSON.stringify(cloud.serviceAccount), 'key.json');
+  await longshore('upload', towns(3), '--key', 'id', '--project', 'typed', '--emulator', emulator);
+  await longshore(
+    'connections',
+    '--save',
+    'Live',
+    '--project',
+    'typed',
+    '--endpoint',
+    cloud.endpoint,
+    '--credentials',
+    key,
+  );
+  const { page } = await open({ env: cloud.trust });
+  await press(page, /^Sandbox/);
+  await page.getByRole('radio', { name: /^Live/ }).click();
+  await page.keyboard.press('Escape');
+  await press(page, 'Browse');
+  await page.getByPlaceholder('Type a kind').fill('Town');
+  await page.keyboard.press('Enter');
+  await press(page, 'Delete…');
+
+  const deleting = page.getByRole('button', { name: 'Delete 3 entities' });
+  await page.getByLabel('Type Town to go on').fill('Town');
+  await expect(deleting).toBeEnabled();
+  await page.getByLabel('Type Town to go on').fill('town');
+  await expect(deleting).toBeDisabled();
+  await page.getByLabel('Type Town to go on').fill('Town');
+  await deleting.click();
+  await expect(figure(page, 'Deleted')).toHaveText('3');
+  expect(await readWithGoogle(emulator, 'typed', 'Town')).toEqual([]);
 });
