@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { type Encoding, ENCODING_NAMES, encodingNamed } from './encodings.ts';
+import { INPUT_FORMATS } from './formats.ts';
 import { say } from './messages/index.ts';
 import type { Problem } from './problems.ts';
 
 export const DELIMITER_NAMES = { comma: ',', semicolon: ';', tab: '\t', pipe: '|', space: ' ' } as const;
 
-const delimiterNamed = (name: unknown): unknown =>
-  name === '\\t' ? '\t' : (new Map<unknown, string>(Object.entries(DELIMITER_NAMES)).get(name) ?? name);
+const delimiterNamed = (given: unknown): unknown =>
+  given === '\\t' ? '\t' : (new Map<unknown, string>(Object.entries(DELIMITER_NAMES)).get(given) ?? given);
 
 function isTimeZone(zone: string): boolean {
   try {
@@ -21,13 +22,22 @@ export const decimalSchema = z.enum(['point', 'comma']);
 export type DecimalMark = z.infer<typeof decimalSchema>;
 
 const encodingSchema = z.preprocess(
-  (name) => (typeof name === 'string' && encodingNamed(name)) || name,
+  (given) => (typeof given === 'string' && encodingNamed(given)) || given,
   z.enum(ENCODING_NAMES),
 );
 
+const name = z.string().min(1);
+
 /** How to read a file. Only what the user fixed is given; the rest is detected. */
 export const readingSchema = z.strictObject({
-  format: z.enum(['csv', 'tsv', 'entities']).optional(),
+  format: z.enum(INPUT_FORMATS).optional(),
+  member: name.optional().describe('The file to read in a .zip'),
+  records: name.optional().describe('In XML or JSON: the path to the records, such as /book/article'),
+  sheet: name.optional(),
+  table: name.optional(),
+  query: name.optional().describe('In a database: a SELECT to read in place of a table'),
+  fromKinds: z.array(name).min(1).optional().describe('In a backup: the kinds to read'),
+  fromNamespace: z.string().optional().describe('In a backup: the namespace to read'),
   encoding: encodingSchema.optional(),
   expectEncoding: encodingSchema.optional().describe('The encoding, unless the file turns out to be Unicode'),
   delimiter: z
@@ -60,6 +70,13 @@ export interface Dialect {
   readonly onlyLineEnd: Reading['lineEnd'];
 }
 
+/** A choice of what to read, in a source that holds several things. */
+export interface Part {
+  readonly option: 'member' | 'records' | 'sheet' | 'table' | 'fromKinds' | 'fromNamespace';
+  readonly chosen: readonly string[];
+  readonly choices: readonly string[];
+}
+
 /** Everything needed to read a file's records, detected or fixed. */
 export interface Layout extends Dialect {
   readonly format: NonNullable<Reading['format']>;
@@ -77,6 +94,9 @@ export interface Layout extends Dialect {
   readonly guardsFormulas: boolean;
   /** In a file of whole entities, their kinds. */
   readonly kinds?: readonly string[];
+  readonly parts?: readonly Part[] | undefined;
+  /** A row reader's own note of what it needs to write a rejects file. */
+  readonly frame?: string | undefined;
 }
 
 export interface EncodingReading {

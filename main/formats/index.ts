@@ -9,7 +9,7 @@ import type { Block, Position, Reader } from './records.ts';
 
 type Format = Layout['format'];
 
-const READERS: Record<Format, Reader> = { csv: csvReader, tsv: csvReader, entities: entitiesReader };
+const READERS: Partial<Record<Format, Reader>> = { csv: csvReader, tsv: csvReader, entities: entitiesReader };
 
 const FORMAT_OF_EXTENSION = new Map<string, Format>([
   ['.csv', 'csv'],
@@ -28,7 +28,7 @@ export function formatOf(file: string, { format }: Pick<Reading, 'format'>): For
   return known;
 }
 
-export const readerFor = (layout: Layout): Reader => READERS[layout.format];
+export const readerFor = (layout: Layout): Reader => READERS[layout.format]!;
 
 export async function firstBlock(
   file: string,

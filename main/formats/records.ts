@@ -16,10 +16,32 @@ export interface Block {
   readonly end: number;
 }
 
-/** A record's cells in column order, why it cannot be read, or null if it holds nothing. */
-export type InputRecord = readonly string[] | Problem | null;
+/** What a format says of a cell, beyond its text. */
+export const SORT = {
+  /** Nothing: the text may spell any type, and no text means empty. */
+  loose: 'l',
+  /** It is a string, even if it is empty or spells a number. */
+  text: 't',
+  /** The text is JSON: a number, a boolean, an object or an array. */
+  literal: 'j',
+  /** The text is a JSON array of loose cells, such as an element that is repeated. */
+  list: 'a',
+  /** These two have no text. */
+  null: 'n',
+  absent: '-',
+} as const;
 
-export const hasCells = (record: InputRecord): record is readonly string[] => Array.isArray(record);
+export type Sort = (typeof SORT)[keyof typeof SORT];
+
+/** In column order. Without `sorts`, which has one character for each cell, all are loose. */
+export type Cells = readonly string[] & { readonly sorts?: string };
+
+export const withSorts = (cells: string[], sorts: string): Cells => Object.assign(cells, { sorts });
+
+/** A record's cells, why it cannot be read, or null if it holds nothing. */
+export type InputRecord = Cells | Problem | null;
+
+export const hasCells = (record: InputRecord): record is Cells => Array.isArray(record);
 
 export interface KeptReject {
   readonly line: number;

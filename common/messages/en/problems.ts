@@ -1,6 +1,15 @@
 import { type Encoding, type OutputEncoding, outputEncodingLabel } from '../../encodings.ts';
 import type { PropertyType } from '../../mapping.ts';
 import { bytes, number } from '../format.ts';
+import { backupsProblems } from './features/backups.ts';
+import { bulkloaderProblems } from './features/bulkloader.ts';
+import { conversionsProblems } from './features/conversions.ts';
+import { fleetProblems } from './features/fleet.ts';
+import { jsonProblems } from './features/json.ts';
+import { searchProblems } from './features/search.ts';
+import { sqlProblems } from './features/sql.ts';
+import { xlsxProblems } from './features/xlsx.ts';
+import { xmlProblems } from './features/xml.ts';
 import { aValueOf, count, encodingName, names } from './words.ts';
 
 type None = object;
@@ -32,6 +41,16 @@ const EXPECTED = {
 
 /** Every problem, and so the definition of the `Problem` type: what happened, where, and what to do. */
 export const problems = {
+  ...backupsProblems,
+  ...bulkloaderProblems,
+  ...conversionsProblems,
+  ...fleetProblems,
+  ...jsonProblems,
+  ...searchProblems,
+  ...sqlProblems,
+  ...xlsxProblems,
+  ...xmlProblems,
+
   // Files
   fileMissing: ({ file }: File) => `There is no file ${file}.`,
   fileUnreadable: ({ file, detail }: File & Detail) => `${file} cannot be read: ${detail}`,

@@ -1,6 +1,15 @@
 import { outputEncodingLabel } from '../../encodings.ts';
 import type { problems as english } from '../en/problems.ts';
 import { bytes, number } from '../format.ts';
+import { backupsProblems } from './features/backups.ts';
+import { bulkloaderProblems } from './features/bulkloader.ts';
+import { conversionsProblems } from './features/conversions.ts';
+import { fleetProblems } from './features/fleet.ts';
+import { jsonProblems } from './features/json.ts';
+import { searchProblems } from './features/search.ts';
+import { sqlProblems } from './features/sql.ts';
+import { xlsxProblems } from './features/xlsx.ts';
+import { xmlProblems } from './features/xml.ts';
 import { aValueOf, count, encodingName, entities, names, rows, spaced } from './words.ts';
 
 const EXPECTED: Record<Parameters<typeof english.badFilter>[0]['expected'], string> = {
@@ -21,6 +30,16 @@ const EXPECTED: Record<Parameters<typeof english.badFilter>[0]['expected'], stri
 };
 
 export const problems: typeof english = {
+  ...backupsProblems,
+  ...bulkloaderProblems,
+  ...conversionsProblems,
+  ...fleetProblems,
+  ...jsonProblems,
+  ...searchProblems,
+  ...sqlProblems,
+  ...xlsxProblems,
+  ...xmlProblems,
+
   // Files
   fileMissing: ({ file }) => `文件 ${file} 不存在。`,
   fileUnreadable: ({ file, detail }) => `无法读取 ${file}：${detail}`,

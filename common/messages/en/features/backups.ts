@@ -1,0 +1,3 @@
+export const backupsProblems = {};
+
+export const backups = {};

@@ -1,0 +1,3 @@
+export const bulkloaderProblems = {};
+
+export const bulkloader = {};

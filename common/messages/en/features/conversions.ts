@@ -1,0 +1,3 @@
+export const conversionsProblems = {};
+
+export const conversions = {};

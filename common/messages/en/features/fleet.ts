@@ -1,0 +1,3 @@
+export const fleetProblems = {};
+
+export const fleet = {};

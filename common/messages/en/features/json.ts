@@ -1,0 +1,3 @@
+export const jsonProblems = {};
+
+export const json = {};

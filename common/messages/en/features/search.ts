@@ -1,0 +1,3 @@
+export const searchProblems = {};
+
+export const search = {};

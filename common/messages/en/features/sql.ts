@@ -1,0 +1,3 @@
+export const sqlProblems = {};
+
+export const sql = {};

@@ -1,0 +1,3 @@
+export const xlsxProblems = {};
+
+export const xlsx = {};

@@ -1,0 +1,3 @@
+export const xmlProblems = {};
+
+export const xml = {};

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { OUTPUT_ENCODING_NAMES, outputEncodingNamed } from './encodings.ts';
+import { OUTPUT_FORMATS } from './formats.ts';
+import { readingSchema } from './reading.ts';
+
+/** How to write a download. Each format takes what concerns it. */
+export const writingSchema = z.strictObject({
+  format: z.enum(OUTPUT_FORMATS).optional(),
+  encoding: z
+    .preprocess(
+      (name) => (typeof name === 'string' && outputEncodingNamed(name)) || name,
+      z.enum(OUTPUT_ENCODING_NAMES),
+    )
+    .optional(),
+  ...readingSchema.pick({ delimiter: true, header: true, formulas: true, records: true, sheet: true, table: true })
+    .shape,
+  xmlStyle: z.enum(['elements', 'attributes']).optional(),
+  template: z.string().optional().describe('The text of each record, with column names in braces'),
+  prolog: z.string().optional(),
+  epilog: z.string().optional(),
+});
+
+export type Writing = z.infer<typeof writingSchema>;
