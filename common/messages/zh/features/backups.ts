@@ -1,5 +1,24 @@
 import type * as english from '../../en/features/backups.ts';
+import { bytes, number } from '../../format.ts';
+import { names } from '../words.ts';
 
-export const backupsProblems: typeof english.backupsProblems = {};
+const SHOWN_CHOICES = 12;
+
+export const someNames: typeof english.someNames = (items) =>
+  names(items.slice(0, SHOWN_CHOICES)) + (items.length > SHOWN_CHOICES ? `（共 ${number(items.length)} 个）` : '');
+
+export const backupsProblems: typeof english.backupsProblems = {
+  packedCutOff: ({ file, unpacked }) => `${file} 不完整，解压出 ${bytes(unpacked)} 后中断。请重新复制或下载。`,
+  packedDamaged: ({ file, unpacked }) => `${file} 已损坏，解压出 ${bytes(unpacked)} 后发现错误。请重新复制或下载。`,
+  expandsTooFar: ({ file, limit }) =>
+    `${file} 解压后超过原大小的 ${number(limit)} 倍，真实数据很少如此。如果您信任该文件，请先自行解压。`,
+  unknownPacking: ({ file }) => `Longshore 不支持 ${file} 的压缩方式，只能读取 .gz、.bz2、.zst 和 .zip。请先自行解压。`,
+  zipDamaged: ({ file }) => `${file} 不完整或已损坏：无法读取其末尾的目录。请重新复制或下载。`,
+  zipChecksum: ({ file, member }) => `${file} 已损坏：其中的“${member}”与校验和不符。请重新复制或下载。`,
+  zipEncrypted: ({ file, member }) => `${file} 中的“${member}”受密码保护。请先自行解压。`,
+  zipMethod: ({ file, member }) => `${file} 中的“${member}”使用了 Deflate 以外的压缩方法。请先自行解压。`,
+  memberDoubt: ({ file, choices }) => `${file} 包含多个文件：${someNames(choices)}。请选择要读取的文件。`,
+  noSuchMember: ({ file, member, choices }) => `${file} 中没有“${member}”，只有${someNames(choices)}。`,
+};
 
 export const backups: typeof english.backups = {};
