@@ -46,7 +46,9 @@ function configuration(output: string): Configuration {
       target: 'dmg',
       icon: 'build/installer/icon.svg',
       category: 'public.app-category.developer-tools',
-      fileAssociations: [{ ext: ['csv', 'tsv', 'ndjson'], name: 'Data file', role: 'Viewer', rank: 'Alternate' }],
+      fileAssociations: [
+        { ext: ['csv', 'tsv', 'xlsx', 'json', 'ndjson', 'xml'], name: 'Data file', role: 'Viewer', rank: 'Alternate' },
+      ],
       extraResources: [{ from: 'build/installer/mac/longshore', to: 'bin/longshore' }],
     },
     win: {

@@ -24,6 +24,11 @@ export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
 export const COMPRESSED_EXTENSIONS = ['gz', 'bz2', 'zst', 'zip'] as const;
 const COMPRESSED = new RegExp(`\\.(?:${COMPRESSED_EXTENSIONS.join('|')})$`, 'i');
 
+export const isDelimited = (format: Format): boolean => format === 'csv' || format === 'tsv';
+
+/** Its columns are named by one of its rows, if at all. */
+export const hasHeaderRow = (format: Format): boolean => isDelimited(format) || format === 'xlsx';
+
 export const isDatabaseUrl = (place: string): boolean => /^(?:mysql|mariadb|postgres(?:ql)?):\/\//i.test(place);
 
 /** Longest first, so that `.entities.ndjson` is not taken for `.ndjson`. */

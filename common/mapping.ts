@@ -52,6 +52,7 @@ export const propertyRuleSchema = z.strictObject({
   empty: z.enum(['null', 'omit', 'keep']).nullish().describe('What an empty cell becomes'),
   typed: z.boolean().optional().describe("A cell may hold a value in Datastore's own JSON, which is stored as it says"),
   split: name.optional().describe('Makes a list, cut at this separator'),
+  list: z.boolean().optional().describe('Makes a list of a repeated element or an array, even of one value'),
   decimal: decimalSchema.optional().describe('For numbers: the decimal mark'),
   format: name.optional().describe('For timestamps: day-first, month-first, unix-seconds, unix-millis or a pattern'),
   zone: zoneSchema.optional().describe('For timestamps that name no zone'),

@@ -19,6 +19,9 @@ export class Failure extends Error {
   }
 }
 
+/** Ends a job for good, since resuming could not mend it. */
+export class FinalFailure extends Failure {}
+
 /** Why one record was set aside. A row of a file is known by its line, and an entity by its key. */
 export interface Rejection {
   readonly line?: number | undefined;

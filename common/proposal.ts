@@ -3,7 +3,7 @@ import type { Problem } from './problems.ts';
 import type { ShownEntity, ShownValue } from './shown.ts';
 
 /** A type together with the options that it needs to read a column. */
-export type Typing = Pick<PropertyRule, 'type' | 'decimal' | 'format' | 'order' | 'split'>;
+export type Typing = Pick<PropertyRule, 'type' | 'decimal' | 'format' | 'order' | 'split' | 'list'>;
 
 export interface ColumnReport {
   readonly name: string;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Encoding, ENCODING_NAMES, encodingNamed } from './encodings.ts';
 import { INPUT_FORMATS } from './formats.ts';
+import type { PropertyType } from './mapping.ts';
 import { say } from './messages/index.ts';
 import type { Problem } from './problems.ts';
 
@@ -54,6 +55,7 @@ export const readingSchema = z.strictObject({
   totalsRow: z.enum(['skip', 'keep']).optional(),
   formulas: z.enum(['guarded', 'plain']).optional().describe('Whether an apostrophe before = + - or @ is only a guard'),
   columns: z.array(z.string()).min(1).optional(),
+  optionalColumns: z.array(z.string()).optional().describe('In JSON or XML: columns that no record need have'),
   decimal: decimalSchema.optional(),
   dateFormat: z.string().min(1).optional(),
   zone: zoneSchema.optional(),
@@ -97,7 +99,32 @@ export interface Layout extends Dialect {
   readonly parts?: readonly Part[] | undefined;
   /** A row reader's own note of what it needs to write a rejects file. */
   readonly frame?: string | undefined;
+  /** What the source itself declares of each column. */
+  readonly types?: readonly (PropertyType | undefined)[] | undefined;
+  /** A better name for the kind than the file's. */
+  readonly name?: string | undefined;
+  /** The file that the input was unpacked or read into. */
+  readonly staged?: string | undefined;
+  /** Where the input breaks off. The records before that can be read. */
+  readonly broken?: Problem | undefined;
 }
+
+/** For the formats that have no dialect. */
+export const PLAIN_LAYOUT = {
+  encoding: 'utf-8',
+  bom: false,
+  delimiter: '\t',
+  quotes: 'none',
+  onlyLineEnd: 'lf',
+  lineEnd: 'lf',
+  headerRow: undefined,
+  columns: [],
+  requiredCells: 0,
+  usualCells: 1,
+  dataStart: { offset: 0, line: 1 },
+  totalsAt: undefined,
+  guardsFormulas: false,
+} as const satisfies Omit<Layout, 'format'>;
 
 export interface EncodingReading {
   readonly encoding: Encoding;

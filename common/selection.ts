@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { OUTPUT_ENCODING_NAMES, outputEncodingNamed } from './encodings.ts';
 import { mappingSchema } from './mapping.ts';
 import { paceSchema } from './pace.ts';
-import { readingSchema } from './reading.ts';
 import type { ShownEntity } from './shown.ts';
 import { kindIdentity, type Target, targetSchema } from './target.ts';
 import { uploadSchema } from './upload.ts';
+import { writingSchema } from './writing.ts';
 
 /** Stored entities to work on: those of some kinds that match a filter in GQL's WHERE syntax. */
 export const selectionSchema = z.object({
@@ -21,14 +20,7 @@ const running = { pace: paceSchema, compress: z.boolean().optional() };
 export const downloadSchema = selectionSchema.extend({
   ...running,
   file: z.string(),
-  format: readingSchema.shape.format,
-  encoding: z
-    .preprocess(
-      (name) => (typeof name === 'string' && outputEncodingNamed(name)) || name,
-      z.enum(OUTPUT_ENCODING_NAMES),
-    )
-    .optional(),
-  delimiter: readingSchema.shape.delimiter,
+  ...writingSchema.shape,
   /** Properties (or `__key__`) to put first, in order and under a header of the user's choice. */
   columns: z.array(z.object({ property: z.string(), header: z.string().min(1) })).optional(),
   /** Properties to leave out: some, or all that `columns` does not name. */

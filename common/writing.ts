@@ -21,3 +21,9 @@ export const writingSchema = z.strictObject({
 });
 
 export type Writing = z.infer<typeof writingSchema>;
+
+/** The fields of a larger request that say how to write, and that are set. */
+export const writingOf = (request: Writing): Writing =>
+  Object.fromEntries(
+    Object.entries(request).filter(([name, value]) => name in writingSchema.shape && value !== undefined),
+  );

@@ -29,7 +29,9 @@ const draft = uploadSchema.pick({ file: true, mapping: true, target: true, dupli
 
 /** Answered by the engine process. */
 export const ENGINE_CALLS = {
-  detect: takes({ file, reading, headOnly: z.boolean() }).gives<Detection & { size: number; kind: string }>(),
+  detect: takes({ file, reading, headOnly: z.boolean() }).gives<
+    Detection & { size: number | undefined; kind: string }
+  >(),
   kindState: takes({ target, kind, otherKinds: z.array(kind), file }).gives<KindState>(),
   propose: takes({ file, reading, target, kind, headOnly: z.boolean() }).gives<Proposal>(),
   preview: takes(draft).gives<readonly PreviewRow[]>(),

@@ -1,6 +1,7 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { type BrowserWindow, clipboard, dialog, type FileFilter, shell } from 'electron';
+import { COMPRESSED_EXTENSIONS, EXTENSIONS as FORMAT_EXTENSIONS } from '../../common/formats.ts';
 import { say } from '../../common/messages/index.ts';
 import type { Handlers, InputOf } from '../../preload/contract.ts';
 import { homeFolder } from '../jobs/home.ts';
@@ -8,7 +9,7 @@ import { homeFolder } from '../jobs/home.ts';
 const SAMPLE = 'places.csv';
 
 const EXTENSIONS: Record<InputOf<'chooseFile'>['purpose'], string[]> = {
-  data: ['csv', 'tsv', 'txt', 'tab', 'psv', 'ndjson'],
+  data: [...Object.values(FORMAT_EXTENSIONS).flat(), ...COMPRESSED_EXTENSIONS],
   mapping: ['yaml', 'yml'],
   credentials: ['json'],
 };

@@ -2,12 +2,13 @@ import type { Mapping } from '../../common/mapping.ts';
 import type { CopyRequest, DownloadRequest, SelectionJob } from '../../common/selection.ts';
 import { hash } from 'node:crypto';
 import path from 'node:path';
+import { formatNamed } from '../../common/formats.ts';
 import { defaultPace, type Pace } from '../../common/pace.ts';
 import type { PastJob } from '../../common/past-job.ts';
 import type { Target } from '../../common/target.ts';
 import type { UploadRequest } from '../../common/upload.ts';
+import { writingOf } from '../../common/writing.ts';
 import { withoutSecrets } from '../datastore/grpc/proxy.ts';
-import { formatNamed } from '../formats/index.ts';
 import { homeFolder } from '../jobs/home.ts';
 import { writeWholeFile } from '../jobs/whole-file.ts';
 import { formatMapping } from '../mapping/mapping-file.ts';
@@ -106,14 +107,20 @@ async function selectionArguments(job: SelectionJob): Promise<string[]> {
       noUndo: job.noUndo,
       ...pace,
     });
-  const { file, format, encoding, delimiter, overwrite } = job;
+  const { file, overwrite } = job;
+  const { format, header, template, prolog, epilog, ...writing } = writingOf(job);
+  const escaped = (text: string | undefined): string | undefined =>
+    text?.replace(/[\n\r\t\\]/g, (character) => JSON.stringify(character).slice(1, -1));
   return commandLine(['download', file], {
     ...selection,
     ...columnFlags(job),
     mapping,
     format: format === formatNamed(file) ? undefined : format,
-    encoding,
-    delimiter,
+    ...writing,
+    template: escaped(template),
+    prolog: escaped(prolog),
+    epilog: escaped(epilog),
+    noHeader: header === false,
     overwrite,
     ...pace,
   });

@@ -25,7 +25,14 @@ export function withReading(command: Command): Command {
     .option('--key <column>', say.help.reading.key)
     .option('--type <column=type>', say.help.reading.type, collect)
     .optionsGroup(say.help.reading.heading)
-    .option('--format <format>', say.help.shared.format)
+    .option('--format <format>', say.help.reading.format)
+    .option('--member <name>', say.help.reading.member)
+    .option('--records <path>', say.help.reading.records)
+    .option('--sheet <name>', say.help.reading.sheet)
+    .option('--table <name>', say.help.reading.table)
+    .addOption(new Option('--query <select>', say.help.reading.query).conflicts('table'))
+    .option('--from-kinds <a,b>', say.help.reading.fromKinds)
+    .option('--from-namespace <name>', say.help.reading.fromNamespace)
     .option('--encoding <name>', say.help.reading.encoding)
     .option('--delimiter <character>', say.help.reading.delimiter)
     .option('--quotes <rule>', say.help.reading.quotes)
@@ -38,6 +45,23 @@ export function withReading(command: Command): Command {
     .option('--decimal <mark>', say.help.reading.decimal)
     .option('--date-format <format>', say.help.reading.dateFormat)
     .option('--zone <zone>', say.help.reading.zone);
+}
+
+export function withWriting(command: Command): Command {
+  return command
+    .optionsGroup(say.help.writing.heading)
+    .option('--format <format>', say.help.writing.format)
+    .option('--encoding <name>', say.help.writing.encoding)
+    .option('--delimiter <character>', say.help.writing.delimiter)
+    .option('--no-header', say.help.writing.noHeader)
+    .option('--formulas <rule>', say.help.writing.formulas)
+    .option('--records <path>', say.help.writing.records)
+    .option('--xml-style <style>', say.help.writing.xmlStyle)
+    .option('--sheet <name>', say.help.writing.sheet)
+    .option('--table <name>', say.help.writing.table)
+    .option('--template <text>', say.help.writing.template)
+    .option('--prolog <text>', say.help.writing.prolog)
+    .option('--epilog <text>', say.help.writing.epilog);
 }
 
 export function withTarget(command: Command): Command {

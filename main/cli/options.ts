@@ -7,10 +7,11 @@ import { Failure } from '../../common/problems.ts';
 import { type Reading, readingSchema } from '../../common/reading.ts';
 import { type Target, targetSchema } from '../../common/target.ts';
 import type { UploadRequest } from '../../common/upload.ts';
+import { type Writing, writingOf, writingSchema } from '../../common/writing.ts';
 import { connectionNamed, readSettings } from '../jobs/settings.ts';
 
 type TextOption =
-  | keyof Omit<Reading, 'header'>
+  | keyof Omit<Reading & Writing, 'header'>
   | 'kind'
   | 'where'
   | 'omit'
@@ -103,8 +104,16 @@ const numberIn = (text: string | undefined): number | undefined =>
 
 export function readingFrom(options: Options): Reading {
   const { format, encoding, delimiter, quotes, lineEnd, totalsRow, decimal, dateFormat, zone } = options;
+  const { member, records, sheet, table, query, fromNamespace } = options;
   const fields = {
     format: format?.toLowerCase(),
+    member,
+    records,
+    sheet,
+    table,
+    query,
+    fromKinds: options.fromKinds?.split(','),
+    fromNamespace,
     encoding,
     delimiter,
     quotes,
@@ -119,6 +128,23 @@ export function readingFrom(options: Options): Reading {
     columns: options.columns?.split(','),
   };
   return parsed(readingSchema, given(fields));
+}
+
+/** A shell has no easy way to write a line end or a tab, so these take `\n`, `\t` and `\\`. */
+const unescaped = (text: string | undefined): string | undefined =>
+  text?.replace(/\\([nrt\\])/g, (_, letter: string) => JSON.parse(`"\\${letter}"`) as string);
+
+export function writingFrom(options: Options): Writing {
+  const { template, prolog, epilog } = options;
+  const fields = {
+    ...options,
+    format: options.format?.toLowerCase() ?? (template === undefined ? undefined : 'text'),
+    header: options.header === false ? false : undefined,
+    template: unescaped(template),
+    prolog: unescaped(prolog),
+    epilog: unescaped(epilog),
+  };
+  return parsed(writingSchema, writingOf(fields as Writing));
 }
 
 export function typesFrom({ type = [] }: Options): [string, PropertyType][] {

@@ -13,6 +13,7 @@ import {
   withReading,
   withSelection,
   withTarget,
+  withWriting,
 } from './option-groups.ts';
 
 async function run(args: readonly string[]): Promise<number> {
@@ -62,16 +63,15 @@ export function buildProgram(): Command {
   );
   const estimating = ['--dry-run', say.help.shared.estimate] as const;
   asNewJob(
-    withSelection(command('download <file>', say.help.commands.download))
-      .option('--columns <a,b=header>', say.help.download.columns)
-      .option('--and-others', say.help.download.andOthers)
-      .option('--omit <a,b>', say.help.download.omit)
-      .addOption(new Option('--mapping <file>', say.help.download.mapping).conflicts(['columns', 'omit']))
-      .option('--format <format>', say.help.shared.format)
-      .option('--encoding <name>', say.help.download.encoding)
-      .option('--delimiter <character>', say.help.download.delimiter)
-      .option('--overwrite', say.help.download.overwrite)
-      .option(...estimating),
+    withWriting(
+      withSelection(command('download <file>', say.help.commands.download))
+        .option('--columns <a,b=header>', say.help.download.columns)
+        .option('--and-others', say.help.download.andOthers)
+        .option('--omit <a,b>', say.help.download.omit)
+        .addOption(new Option('--mapping <file>', say.help.download.mapping).conflicts(['columns', 'omit']))
+        .option('--overwrite', say.help.download.overwrite)
+        .option(...estimating),
+    ),
   );
   withTarget(withSelection(command('count', say.help.commands.count)));
   withTarget(command('kinds', say.help.commands.kinds));

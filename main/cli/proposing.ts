@@ -6,6 +6,8 @@ import { propose } from '../mapping/propose.ts';
 import { type Options, typesFrom } from './options.ts';
 import { explain, showProgress } from './terminal.ts';
 
+export const showReading = (fraction: number): void => showProgress(fraction, say.command.profiling);
+
 export async function proposeFor(
   opened: OpenedFile,
   shape: KindShape | undefined,

@@ -1,34 +1,57 @@
-import path from 'node:path';
+import { formatNamed, type InputFormat, type OutputFormat } from '../../common/formats.ts';
 import { Failure } from '../../common/problems.ts';
-import type { Detection, Layout, Reading } from '../../common/reading.ts';
-import { detectCsv } from './csv/detect.ts';
+import type { Layout, Reading } from '../../common/reading.ts';
 import { csvReader } from './csv/reader.ts';
-import { detectEntities, entitiesReader } from './entities/reader.ts';
-import { stampOf } from './input.ts';
+import { csvWriter } from './csv/writer.ts';
+import { entitiesReader } from './entities/reader.ts';
 import type { Block, Position, Reader } from './records.ts';
+import type { EntitySource, RowReader } from './rows.ts';
+import { stagedReader } from './staged.ts';
+import type { Writer } from './writers.ts';
 
-type Format = Layout['format'];
+/** The formats that are read where they lie. */
+const READERS: Partial<Record<InputFormat, Reader>> = { csv: csvReader, tsv: csvReader, entities: entitiesReader };
 
-const READERS: Partial<Record<Format, Reader>> = { csv: csvReader, tsv: csvReader, entities: entitiesReader };
+// The rest are imported late, since most runs need none of them.
+export const ROW_READERS: Partial<Record<InputFormat, () => Promise<RowReader>>> = {};
 
-const FORMAT_OF_EXTENSION = new Map<string, Format>([
-  ['.csv', 'csv'],
-  ['.txt', 'csv'],
-  ['.psv', 'csv'],
-  ['.tsv', 'tsv'],
-  ['.tab', 'tsv'],
-]);
+type OpenEntities = (place: string, reading: Reading) => Promise<EntitySource>;
 
-export const formatNamed = (file: string): Format | undefined =>
-  /\.entities\.ndjson$/i.test(file) ? 'entities' : FORMAT_OF_EXTENSION.get(path.extname(file).toLowerCase());
+export const ENTITY_SOURCES: Partial<Record<InputFormat, OpenEntities>> = {};
 
-export function formatOf(file: string, { format }: Pick<Reading, 'format'>): Format {
-  const known = format ?? formatNamed(file);
-  if (!known) throw new Failure({ code: 'unknownFormat', file });
-  return known;
+const WRITERS: Partial<Record<OutputFormat, () => Promise<Writer>>> = {
+  csv: async () => csvWriter,
+  tsv: async () => csvWriter,
+};
+
+export const writerFor = (format: OutputFormat = 'csv'): Promise<Writer> => WRITERS[format]!();
+
+/** The format that was asked for, or else the one among `formats` that the name says. */
+export function formatOf<Format extends string>(
+  file: string,
+  asked: Format | undefined,
+  formats: readonly Format[],
+): Format {
+  const format = asked ?? formats.find((each) => each === formatNamed(file));
+  if (!format) throw new Failure({ code: 'unknownFormat', file });
+  return format;
 }
 
-export const readerFor = (layout: Layout): Reader => READERS[layout.format]!;
+/** The file that holds the records: the input itself, unless it was staged. */
+export const dataFileOf = (file: string, { staged }: Layout): string => staged ?? file;
+
+export function readerFor({ format }: Layout): Reader {
+  const reader: Reader = READERS[format] ?? {
+    ...stagedReader,
+    async *rejectsFile(layout, rejects) {
+      yield* (await ROW_READERS[format]!()).rejectsFile(layout, rejects);
+    },
+  };
+  return {
+    ...reader,
+    blocks: (file, layout, ...cutting) => reader.blocks(dataFileOf(file, layout), layout, ...cutting),
+  };
+}
 
 export async function firstBlock(
   file: string,
@@ -38,17 +61,4 @@ export async function firstBlock(
 ): Promise<Block | undefined> {
   await using blocks = readerFor(layout).blocks(file, layout, from, blockBytes);
   return (await blocks.next()).value as Block | undefined;
-}
-
-/** Works out whatever `reading` leaves open. With `headOnly` it answers at once, from the start of the file. */
-export async function detectLayout(file: string, reading: Reading, headOnly = false): Promise<Detection> {
-  const { size } = await stampOf(file);
-  const format = formatOf(file, reading);
-  return format === 'entities' ? detectEntities(file, headOnly) : detectCsv({ file, size, format, reading, headOnly });
-}
-
-export async function certainLayout(file: string, reading: Reading): Promise<Layout> {
-  const { layout, doubt } = await detectLayout(file, reading);
-  if (doubt) throw new Failure(doubt);
-  return layout;
 }

@@ -26,6 +26,8 @@ export const SORT = {
   literal: 'j',
   /** The text is a JSON array of loose cells, such as an element that is repeated. */
   list: 'a',
+  /** The text is a value in Datastore's own JSON. */
+  exact: 'x',
   /** These two have no text. */
   null: 'n',
   absent: '-',
@@ -37,6 +39,8 @@ export type Sort = (typeof SORT)[keyof typeof SORT];
 export type Cells = readonly string[] & { readonly sorts?: string };
 
 export const withSorts = (cells: string[], sorts: string): Cells => Object.assign(cells, { sorts });
+
+export const sortAt = ({ sorts }: Cells, column: number): Sort => (sorts?.[column] as Sort | undefined) ?? SORT.loose;
 
 /** A record's cells, why it cannot be read, or null if it holds nothing. */
 export type InputRecord = Cells | Problem | null;

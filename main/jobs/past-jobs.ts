@@ -32,7 +32,7 @@ export function pastJob(id: string): PastJob {
     }
     case 'download': {
       const { type, kinds, where, file, format, style, mapping, choice } = spec;
-      return { ...common, type, kinds: [...kinds], where, file, format, ...style, ...(mapping ? { mapping } : choice) };
+      return { ...common, type, kinds: [...kinds], where, file, ...style, format, ...(mapping ? { mapping } : choice) };
     }
     case 'delete':
       return { ...common, type: spec.type, kinds: [...spec.kinds], where: spec.where, noUndo };

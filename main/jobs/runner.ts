@@ -1,5 +1,5 @@
 import { isUnfinished, type JobSnapshot, type JobState } from '../../common/job.ts';
-import { Failure, type Problem, type ProblemCode } from '../../common/problems.ts';
+import { Failure, FinalFailure, type Problem, type ProblemCode } from '../../common/problems.ts';
 import { type Target, withProxy } from '../../common/target.ts';
 import { openStore } from '../datastore/open-store.ts';
 import type { Store } from '../datastore/store.ts';
@@ -141,7 +141,7 @@ async function work(
   const halt = (error: unknown): void => {
     if (!stopping.signal.aborted) logFailure('job', error);
     const problem = toProblem(error);
-    stop({ state: FINAL_PROBLEMS.has(problem.code) ? 'failed' : 'paused', problem });
+    stop({ state: error instanceof FinalFailure || FINAL_PROBLEMS.has(problem.code) ? 'failed' : 'paused', problem });
   };
   const onWish = (wish: 'pause' | 'cancel'): void => stop({ state: wish === 'pause' ? 'paused' : 'cancelled' });
   using monitor = new Monitor({ journal, ledger, courier, onWish, onSnapshot, halt });

@@ -3,7 +3,8 @@ import type { DownloadRequest } from '../../common/selection.ts';
 import type { Entity } from '../datastore/values.ts';
 import { byName } from '../datastore/wire/encode.ts';
 import { nameColumns } from '../formats/csv/header.ts';
-import { REJECT_COLUMNS } from '../formats/records.ts';
+import { REJECT_COLUMNS, SORT } from '../formats/records.ts';
+import type { Capacity } from '../formats/writers.ts';
 import { isIndexed, naturalType } from './cells/plain.ts';
 
 type Sort = PropertyType | 'null' | 'blank' | 'unindexed';
@@ -49,10 +50,16 @@ const commonest = <Name extends string>(counts: Partial<Record<Name, number>>): 
 function ruleFor(
   { null: nulls = 0, blank = 0, unindexed = 0, ...types }: Partial<Record<Sort, number>>,
   entities: number,
+  { sorts }: Capacity,
 ): Omit<PropertyRule, 'name'> {
   const type = commonest(types) ?? 'string';
   const present = Object.values(types).reduce((total, count) => total + count, nulls + blank);
-  const empty = commonest({ null: nulls + 0.5, omit: entities - present, keep: type === 'string' ? blank : 0 });
+  // An empty cell stands for the commonest of what the format has no way of its own to say.
+  const empty = commonest({
+    null: nulls + 0.5,
+    omit: sorts.includes(SORT.absent) ? 0 : entities - present,
+    keep: type === 'string' && !sorts.includes(SORT.text) ? blank : 0,
+  });
   return {
     type,
     ...(type === 'double' && { decimal: 'point' as const }),
@@ -70,7 +77,12 @@ export function isChosen(property: string, { columns, omit }: ColumnChoice): boo
 }
 
 /** The mapping that writes every chosen property of a kind, and reads the file back to identical entities. */
-export function mappingForDownload(kind: string, { entities, properties }: Census, choice: ColumnChoice): Mapping {
+export function mappingForDownload(
+  kind: string,
+  { entities, properties }: Census,
+  choice: ColumnChoice,
+  capacity: Capacity,
+): Mapping {
   const counts = new Map(properties);
   const headers = new Map(choice.columns?.map(({ property, header }) => [property, header]));
   const ordered = new Set([KEY_COLUMN, ...headers.keys(), ...[...counts.keys()].toSorted(byName)]);
@@ -83,7 +95,7 @@ export function mappingForDownload(kind: string, { entities, properties }: Censu
     kind,
     key: names[0] === KEY_COLUMN ? { from: columns[0]!, type: 'path' } : 'auto',
     properties: names.flatMap((name, at) =>
-      name === KEY_COLUMN ? [] : [{ name, from: columns[at]!, ...ruleFor(counts.get(name) ?? {}, entities) }],
+      name === KEY_COLUMN ? [] : [{ name, from: columns[at]!, ...ruleFor(counts.get(name) ?? {}, entities, capacity) }],
     ),
     others: 'infer',
   };

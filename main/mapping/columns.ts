@@ -26,6 +26,9 @@ export function bindColumns(mapping: Mapping, columns: readonly string[]): (name
 export function unmappedColumns(mapping: Mapping, columns: readonly string[]): string[] {
   if (mapping.others === 'skip') return [];
   const find = nameFinder(columns);
-  const known = new Set([...columnsUsed(mapping), ...(mapping.skip ?? [])].map(find));
+  // A path such as `address/city` uses the column that it leads into.
+  const known = new Set(
+    [...columnsUsed(mapping), ...(mapping.skip ?? [])].map((name) => find(name) ?? find(name.split('/')[0]!)),
+  );
   return columns.filter((_, place) => !known.has(place));
 }

@@ -2,10 +2,13 @@ import { columnsOfProperty, isWholePath, type Mapping, type PropertyRule } from 
 import { Failure, type Problem } from '../../common/problems.ts';
 import { checkName, checkValue } from '../datastore/limits.ts';
 import { type KeyPath, makeValue, type Partition, type Value } from '../datastore/values.ts';
-import { type CellContext, type CellConverter, cellConverter, doubleReader, type Habits } from './cells/converters.ts';
+import { type Cells, sortAt } from '../formats/records.ts';
+import { type CellContext, doubleReader, type Habits } from './cells/converters.ts';
+import { cellReader, whenBlank } from './cells/sorted.ts';
 import { isTypedCell, readTypedCell } from './cells/typed.ts';
 import { bindColumns } from './columns.ts';
 import { compileKey, type Misfit } from './keys.ts';
+import { pathsIn, withPaths } from './paths.ts';
 
 /** Everything that decides what a record becomes. It survives JSON, so that a thread or a journal can hold it. */
 export interface Conversion {
@@ -13,28 +16,35 @@ export interface Conversion {
   readonly columns: readonly string[];
   readonly habits: Habits;
   readonly partition: Partition;
+  /** The records are JSON, so that the mapping may name paths into their columns. */
+  readonly nests?: boolean;
 }
 
 export interface CompiledProperty {
   readonly name: string;
   readonly column: string;
   /** Undefined where the property is left out of this entity. */
-  readonly convert: (cells: readonly string[]) => Value | Problem | undefined;
+  readonly convert: (cells: Cells) => Value | Problem | undefined;
 }
 
 export interface Compiled {
-  readonly key: (cells: readonly string[]) => KeyPath | Misfit;
+  /** Adds the columns that are worked out from a record's own. `key` and `properties` take the result. */
+  readonly widen: (cells: Cells) => Cells;
+  readonly key: (cells: Cells) => KeyPath | Misfit;
   readonly properties: readonly CompiledProperty[];
   /** How many timestamps have lost their nanoseconds so far. */
   timesCut: number;
 }
 
 /** The one converter, behind the preview, the dry run and the upload alike. */
-export function compile({ mapping, columns, habits, partition }: Conversion): Compiled {
+export function compile({ mapping, columns: own, habits, partition, nests }: Conversion): Compiled {
   checkMapping(mapping);
+  const paths = nests ? pathsIn(mapping, own) : [];
+  const columns = [...own, ...paths.map(({ name }) => name)];
   const place = bindColumns(mapping, columns);
   const context: CellContext = { ...habits, partition, onTimeCut: () => compiled.timesCut++ };
   const compiled: Compiled = {
+    widen: paths.length > 0 ? (cells) => withPaths(cells, paths) : (cells) => cells,
     key: compileKey(mapping, place),
     properties: mapping.properties.map((rule) => {
       const places = columnsOfProperty(rule).map(place);
@@ -65,45 +75,18 @@ function checkMapping({ kind, key, parent = [], properties }: Mapping): void {
   }
 }
 
-export function whenEmpty({ empty, type, split, indexed = true }: PropertyRule): Value | undefined {
-  if (empty === 'omit') return undefined;
-  if (empty === 'keep' && split !== undefined) return makeValue('array', []);
-  if (empty === 'keep' && type === 'string') return makeValue('string', '', indexed);
-  if (empty === 'keep' && type === 'blob') return makeValue('blob', new Uint8Array(), indexed);
-  return makeValue('null', null, indexed);
-}
-
 function singleColumn(rule: PropertyRule, at: number, context: CellContext): CompiledProperty['convert'] {
-  const { type, split, indexed = true } = rule;
-  const isEmpty =
-    type === 'string' ? (text: string): boolean => text === '' : (text: string): boolean => text.trim() === '';
-  const one = cellConverter({ ...rule, indexed }, context);
-  const emptyElement = type === 'string' ? makeValue('string', '', indexed) : makeValue('null', null, indexed);
-  const convert = split === undefined ? one : listOf((text) => (isEmpty(text) ? emptyElement : one(text)), split);
-  const empty = whenEmpty(rule);
-  return (cells) => (isEmpty(cells[at]!) ? empty : convert(cells[at]!));
-}
-
-function listOf(convert: CellConverter, separator: string): CellConverter {
-  return (text) => {
-    const elements: Value[] = [];
-    for (const part of text.split(separator)) {
-      const element = convert(part);
-      if ('code' in element) return element;
-      if (element.type === 'array') return { code: 'arrayInArray' };
-      elements.push(element);
-    }
-    return makeValue('array', elements);
-  };
+  const read = cellReader(rule, context);
+  return (cells) => read(cells[at]!, sortAt(cells, at));
 }
 
 function joinedPoint(rule: PropertyRule, places: readonly number[], context: CellContext): CompiledProperty['convert'] {
   // No coordinate has thousands, so either mark before three digits is a decimal mark.
   const read = doubleReader(rule, { ...context, threeDigitsAfter: { '.': 'point', ',': 'comma' } });
-  const empty = whenEmpty(rule);
   return (cells) => {
     const texts = places.map((at) => cells[at]!.trim());
-    if (texts.includes('')) return texts.join('') === '' ? empty : { code: 'missingCoordinate' };
+    if (texts.join('') === '') return whenBlank(rule, sortAt(cells, places[0]!));
+    if (texts.includes('')) return { code: 'missingCoordinate' };
     const [latitude, longitude] = texts.map(read) as [number | Problem, number | Problem];
     if (typeof latitude !== 'number') return latitude;
     if (typeof longitude !== 'number') return longitude;
@@ -118,7 +101,8 @@ export interface Row {
   readonly values: readonly (Value | undefined)[];
 }
 
-export function convertRow({ key, properties }: Compiled, cells: readonly string[]): Row | Misfit {
+export function convertRow({ widen, key, properties }: Compiled, record: Cells): Row | Misfit {
+  const cells = widen(record);
   const path = key(cells);
   if ('problem' in path) return path;
   const values: (Value | undefined)[] = [];

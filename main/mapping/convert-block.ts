@@ -6,7 +6,7 @@ import { type Mutations, writeUpsert } from '../datastore/wire/mutations.ts';
 import { type Receipt, receiptOf } from '../datastore/wire/receipt.ts';
 import { ENTITY } from '../datastore/wire/tags.ts';
 import { WireWriter } from '../datastore/wire/writer.ts';
-import { hasCells, type InputRecord } from '../formats/records.ts';
+import { type Cells, hasCells, type InputRecord } from '../formats/records.ts';
 import { compile, type Conversion, convertRow, propertiesOf, type Row } from './compile.ts';
 import { HASH_WORDS, hashGroup, hashKey } from './key-hash.ts';
 
@@ -59,7 +59,7 @@ export function blockConverter(conversion: Conversion): (records: Iterable<Input
       for (const { at, encodedName } of fields) if (values[at]) writeProperty(writer, encodedName, values[at]);
     };
 
-    const add = (cells: readonly string[]): Omit<RecordRejection, 'record'> | undefined => {
+    const add = (cells: Cells): Omit<RecordRejection, 'record'> | undefined => {
       const row = convertRow(compiled, cells);
       if ('problem' in row) return row;
       const start = writer.length;

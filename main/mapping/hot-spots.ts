@@ -1,6 +1,7 @@
 import type { HotSpot } from '../../common/proposal.ts';
 import { sortableKey } from '../datastore/key-order.ts';
 import type { Value } from '../datastore/values.ts';
+import type { Cells } from '../formats/records.ts';
 import { type Compiled, convertRow, type Row } from './compile.ts';
 
 /** A shorter job is over before one tablet's limit of about 500 writes a second matters. */
@@ -24,11 +25,7 @@ function isMonotonic(ranks: readonly (Rank | undefined)[]): boolean {
   return rises + falls >= MIN_SAMPLE && Math.max(rises, falls) >= (rises + falls) * ORDERLY_SHARE;
 }
 
-export function findHotSpots(
-  compiled: Compiled,
-  firstRows: readonly (readonly string[])[],
-  totalRows: number,
-): HotSpot[] {
+export function findHotSpots(compiled: Compiled, firstRows: readonly Cells[], totalRows: number): HotSpot[] {
   if (totalRows < MIN_ROWS) return [];
   const rows = firstRows.map((cells) => convertRow(compiled, cells)).filter((row): row is Row => !('problem' in row));
   const keys = rows.map(({ path }) => (path.at(-1)!.id === undefined ? undefined : sortableKey(path)));

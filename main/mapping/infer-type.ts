@@ -119,6 +119,9 @@ export function inferType(column: ColumnProfile, habits: Habits, delimiter: stri
     const unsettled = ambiguity(column, ways);
     return unsettled ? asString(unsettled.note, unsettled.offers) : { ...asString(), typing: typings[way.typing.type] };
   }
+  // Values of several types each keep their own, where the format says what they are.
+  if (cellsWith(column, TRAIT.literal) && !cellsWithout(column, TRAIT.declared))
+    return { ...asString(), typing: typings.json };
   const reason = whyNotTyped(column, cells);
   if (reason || !way || !misfits || misfits.count * 2 > cells) return asString(reason);
   const { type } = way.typing;

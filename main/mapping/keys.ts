@@ -11,6 +11,7 @@ import { excerpt, type Problem } from '../../common/problems.ts';
 import { parseKeyPath } from '../datastore/key-text.ts';
 import { checkKeyPath } from '../datastore/limits.ts';
 import type { Int64, KeyPath, PathElement } from '../datastore/values.ts';
+import { type Cells, SORT } from '../formats/records.ts';
 import { readId } from './cells/converters.ts';
 import { isTypedCell, readTypedCell } from './cells/typed.ts';
 
@@ -20,7 +21,6 @@ export interface Misfit {
   readonly problem: Problem;
 }
 
-type Cells = readonly string[];
 type Place = (column: string) => number;
 
 const HASH_PREFIX_DIGITS = 4;
@@ -52,6 +52,8 @@ function identifierOf(rule: IdentifierRule, place: Place): (cells: Cells) => Int
     const empty = needsEveryCell ? places.findIndex((at) => cells[at]!.trim() === '') : -1;
     if (empty >= 0) return { column: columns[empty], problem: { code: 'emptyKey' } };
     const text = read(cells);
+    if (needsEveryCell && cells.sorts && places.some((at) => cells.sorts![at] === SORT.list))
+      return { column, problem: { code: 'severalValues', value: excerpt(text) } };
     if (prefixed) return `${hash('md5', text).slice(0, HASH_PREFIX_DIGITS)}-${text}`;
     const id = numeric ? readId(text) : text;
     return typeof id === 'object' ? { column, problem: id } : id;

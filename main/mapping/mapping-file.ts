@@ -19,6 +19,12 @@ const TEXT_FIELDS = new Set<unknown>([
   'split',
   'format',
   'template',
+  'optionalColumns',
+  'member',
+  'sheet',
+  'table',
+  'fromKinds',
+  'fromNamespace',
 ]);
 
 export const mappingFileSchema = z.strictObject({

@@ -17,8 +17,9 @@ export function previewRecords(
     if (!hasCells(record))
       return [{ line, cells: [], properties: [], entity: undefined, rejection: { problem: record } }];
 
+    const cells = compiled.widen(record);
     const properties = compiled.properties.map(({ convert }): PreviewCell => {
-      const value = convert(record);
+      const value = convert(cells);
       if (value === undefined) return {};
       return 'code' in value ? { problem: value } : { value: showValue(value) };
     });

@@ -1,8 +1,8 @@
 import { KEY_COLUMN } from '../../common/mapping.ts';
 import type { Layout } from '../../common/reading.ts';
 import { excerpt } from '../../common/problems.ts';
-import { hasCells, type InputRecord } from '../formats/records.ts';
-import { TRAIT, traitsOf } from './traits.ts';
+import { hasCells, type InputRecord, sortAt } from '../formats/records.ts';
+import { sortedTraitsOf, TRAIT, traitsOf } from './traits.ts';
 
 /** The cells of a column that have the same traits, and the first of them. */
 export interface Tally {
@@ -42,7 +42,9 @@ export function profileRecords(
     for (let column = 0; column < columnCount; column++) {
       const cell = record[column]!;
       if (cell === '') continue;
-      const traits = traitsOf(cell, holdsTypedCells);
+      const traits = record.sorts
+        ? sortedTraitsOf(cell, sortAt(record, column), holdsTypedCells)
+        : traitsOf(cell, holdsTypedCells);
       const tally = columns[column]!.get(traits);
       if (tally) tally.count++;
       else columns[column]!.set(traits, { count: 1, line, value: excerpt(cell) });

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { splitName } from '../../common/formats.ts';
 import {
   isWholePath,
   KEY_COLUMN,
@@ -17,6 +18,7 @@ import { habitsOf } from './habits.ts';
 import { type Inference, inferType } from './infer-type.ts';
 import { readKeyCell } from './keys.ts';
 import type { KindShape, StoredProperty } from './kind-shape.ts';
+import { namesOfPaths } from './paths.ts';
 import { cellsWith, cellsWithout, type ColumnProfile, type Profile } from './profile.ts';
 import { TRAIT } from './traits.ts';
 
@@ -47,7 +49,7 @@ function kindInFile({ layout, firstRows }: Pick<Evidence, 'layout' | 'firstRows'
 }
 
 export function defaultKind(evidence: Pick<Evidence, 'file' | 'layout' | 'firstRows'>): string {
-  return kindInFile(evidence) ?? path.parse(evidence.file).name.replace(/\.entities$/i, '');
+  return kindInFile(evidence) ?? evidence.layout.name ?? splitName(path.basename(evidence.file)).stem;
 }
 
 /** A column with no header and nothing in it comes from a delimiter at the end of each line. */
@@ -65,17 +67,19 @@ export function propose(evidence: Evidence, wishes: Wishes = {}): Proposal {
     return place;
   };
   const insisted = new Map(wishes.types?.map(([name, type]) => [placeOf(name), type]));
+  const names = layout.format === 'xml' ? namesOfPaths(layout.columns) : layout.columns;
   // Whole entities say everything themselves.
-  const stored = storedProperties(layout.columns, layout.format === 'entities' ? undefined : shape);
+  const stored = storedProperties(names, layout.format === 'entities' ? undefined : shape);
   const habits = habitsOf(profile, layout, reading);
 
   const proposed = layout.columns.map((name, place) => {
     const cells = firstRows.map((row) => row[place]!);
     const column = profile.columns[place]!;
     const inference = inferType(column, habits, layout.delimiter);
+    const declared = layout.types?.[place];
     const typing = insisted.has(place)
       ? inference.typings[insisted.get(place)!]
-      : followKind(stored[place], inference, column, cells);
+      : (followKind(stored[place], inference, column, cells) ?? (declared && inference.typings[declared]));
     const long = cellsWith(column, TRAIT.tooLongToIndex);
     const indexed = stored[place]?.indexed ?? !long;
     const emptyCells =
@@ -84,6 +88,7 @@ export function propose(evidence: Evidence, wishes: Wishes = {}): Proposal {
       typing === undefined && inference.note,
       typing &&
         !insisted.has(place) &&
+        typing.type !== declared &&
         typing.type !== inference.typing.type && { code: 'followsKind', type: typing.type },
       long && !indexed && { code: 'longText', count: long.count, limit: LIMITS.indexedValue },
     ];
@@ -102,9 +107,10 @@ export function propose(evidence: Evidence, wishes: Wishes = {}): Proposal {
       typings: inference.typings,
     };
     const rule: PropertyRule = {
-      name: stored[place]?.name ?? name,
+      name: stored[place]?.name ?? names[place]!,
       from: name,
       ...(typing ?? inference.typing),
+      ...(cellsWith(column, TRAIT.list) && { list: true }),
       ...(!indexed && { indexed }),
       ...(column.has(TRAIT.typed) && { typed: true }),
       ...(layout.format === 'entities' && { empty: 'omit' as const }),
@@ -166,6 +172,7 @@ function followKind(
 ): Typing | undefined {
   if (!stored?.type) return undefined;
   if (!stored.list) return inference.typings[stored.type];
+  if (cellsWith(column, TRAIT.list)) return { type: stored.type, list: true };
   if (stored.type === 'json' || cellsWith(column, TRAIT.json)) return { type: 'json' };
   const separators = LIST_SEPARATORS.filter((separator) => stored.type !== 'geo' || separator !== ',');
   const split = separators.find((separator) => cells.some((cell) => cell.includes(separator))) ?? ';';

@@ -1,5 +1,6 @@
 import { parseKeyPath } from '../datastore/key-text.ts';
 import { exceedsBytes, LIMITS } from '../datastore/limits.ts';
+import { SORT, type Sort } from '../formats/records.ts';
 import { readEvidentDate, readYearLastDate, SHORT_YEAR } from './cells/date-spellings.ts';
 import { isTypedCell } from './cells/typed.ts';
 import { readPair } from './cells/geo.ts';
@@ -31,9 +32,14 @@ export const TRAIT = {
   tooLongToIndex: 1 << 19,
   yearLast: 1 << 20,
   typed: 1 << 21,
+  /** Its format says what type it is, and it can be stored as that. */
+  declared: 1 << 22,
+  literal: 1 << 23,
+  list: 1 << 24,
 } as const;
 
 const WHOLE_NUMBER = TRAIT.integerByPoint | TRAIT.integerByComma | TRAIT.doubleByPoint | TRAIT.doubleByComma;
+const READINGS = TRAIT.blank - 1;
 const LONGEST_SCALAR = 100;
 /** Valid numbers, but far more often a telephone number, an IP address or a code such as 12E3. */
 const SELDOM_A_NUMBER = /^(?:\+\d{7,}|[\d ]+ \d{3}|\d+(?:\.\d{3}){3}|\d\d+e\d+)$/i;
@@ -55,6 +61,30 @@ export function traitsOf(cell: string, holdsTypedCells: boolean): number {
   if (/^(?:true|false)$/i.test(text)) return length | TRAIT.boolean;
   if (specialDouble(text) !== undefined) return length | TRAIT.doubleByPoint | TRAIT.doubleByComma;
   return length | (numberTraits(text) || pointTraits(text) || dateTraits(text));
+}
+
+/** A string stays one unless it spells what its format has no type for, and a number is never a matter of habit. */
+export function sortedTraitsOf(cell: string, sort: Sort, holdsTypedCells: boolean): number {
+  if (sort === SORT.exact) return TRAIT.typed;
+  if (sort === SORT.list) {
+    const each = (JSON.parse(cell) as string[]).filter(Boolean).map((element) => traitsOf(element, false));
+    const some = each.reduce((all, traits) => all | traits, 0);
+    return TRAIT.list | each.reduce((all, traits) => all & traits, READINGS) | (some & ~READINGS & ~TRAIT.blank);
+  }
+  const isNumber = sort === SORT.literal && /^[-\d]/.test(cell);
+  const traits = isNumber ? literalNumberTraits(cell) : traitsOf(cell, holdsTypedCells);
+  if (sort === SORT.loose || traits === TRAIT.typed) return traits;
+  if (sort === SORT.literal) return traits | TRAIT.literal | (traits & READINGS ? TRAIT.declared : 0);
+  const kept = TRAIT.tooLongToIndex | TRAIT.key | (traits & TRAIT.yearLast ? 0 : TRAIT.dayFirst | TRAIT.monthFirst);
+  return (traits & kept) | TRAIT.declared;
+}
+
+function literalNumberTraits(text: string): number {
+  const isInteger = /^(?:0|-?[1-9]\d*)$/.test(text);
+  const asDouble = doubleOf(text) === undefined ? 0 : TRAIT.doubleByPoint | TRAIT.doubleByComma;
+  if (!isInteger) return asDouble || TRAIT.tooManyDigits;
+  if (integerOf(text) === undefined) return TRAIT.tooManyDigits;
+  return TRAIT.integerByPoint | TRAIT.integerByComma | asDouble | (/^[1-9]/.test(text) ? TRAIT.id : 0);
 }
 
 function numberTraits(text: string): number {

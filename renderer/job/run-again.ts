@@ -1,4 +1,5 @@
 import type { PastJob } from '../../common/past-job.ts';
+import { writingOf } from '../../common/writing.ts';
 import { chosenFor } from '../connections/connections.ts';
 import { useBrowse } from '../browse/state.ts';
 import { beginCopy } from '../selection/copy-draft.ts';
@@ -23,11 +24,11 @@ export function runAgain(job: PastJob): void {
   const filter = job.where ? { ...NO_FILTER, text: job.where, applied: job.where } : NO_FILTER;
   setPace(job, job.pace);
   if (job.type === 'download') {
-    const { file, format, encoding, delimiter, columns, omit, mapping } = job;
+    const { file, columns, omit, mapping } = job;
     beginDownload(job.kinds, filter);
     return changeDownload({
       step: REVIEW_STEP,
-      repeated: { file, format, encoding, delimiter, columns, omit, mapping },
+      repeated: { ...writingOf(job), file, columns, omit, mapping },
     });
   }
   const { target, kinds, where } = job;

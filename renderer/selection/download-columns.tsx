@@ -1,59 +1,15 @@
-import { ActionIcon, Checkbox, Group, Radio, Stack, Text, TextInput } from '@mantine/core';
+import { ActionIcon, Checkbox, Group, Text, TextInput } from '@mantine/core';
 import { IconArrowDown, IconArrowUp } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { OUTPUT_ENCODING_NAMES, outputEncodingLabel } from '../../common/encodings.ts';
 import { KEY_COLUMN } from '../../common/mapping.ts';
 import { say } from '../../common/messages/index.ts';
 import type { ShownEntity } from '../../common/shown.ts';
-import { ChoiceSelect } from '../parts/choice-select.tsx';
-import { ChoiceCard } from '../parts/layout.tsx';
-import { delimiterName } from '../upload/wizard-screen.tsx';
-import { changeDownload, type ColumnDraft, type DownloadDraft, useDownload } from './download-draft.ts';
+import { changeDownload, type ColumnDraft, useDownload } from './download-draft.ts';
+import { FormatCard } from './download-format.tsx';
 
 function columnsIn(sample: readonly ShownEntity[]): ColumnDraft[] {
   const names = [...new Set(sample.flatMap(({ properties }) => properties.map(({ name }) => name)))].toSorted();
   return [KEY_COLUMN, ...names].map((property) => ({ property, header: property, isIncluded: true }));
-}
-
-function FormatCard(): ReactNode {
-  const words = say.data.downloading;
-  const { format, encoding, delimiter } = useDownload();
-  return (
-    <Group className="card" gap={14} align="stretch" wrap="nowrap">
-      <Radio.Group
-        flex={1}
-        label={words.format}
-        value={format}
-        onChange={(chosen) => changeDownload({ format: chosen as DownloadDraft['format'] })}
-      >
-        <div className="cards">
-          {(['csv', 'entities'] as const).map((each) => (
-            <ChoiceCard key={each} value={each} title={words.formats[each]}>
-              {words.formatNotes[each]}
-            </ChoiceCard>
-          ))}
-        </div>
-      </Radio.Group>
-      <Stack gap={4} w={160}>
-        <ChoiceSelect
-          size="xs"
-          disabled={format !== 'csv'}
-          label={say.wizard.file.encoding}
-          choices={OUTPUT_ENCODING_NAMES.map((name) => [name, outputEncodingLabel(name)] as const)}
-          value={encoding}
-          onChange={(chosen) => changeDownload({ encoding: chosen! })}
-        />
-        <ChoiceSelect
-          size="xs"
-          disabled={format !== 'csv'}
-          label={say.wizard.file.delimiter}
-          choices={[',', ';', '\t'].map((each) => [each, delimiterName(each)] as const)}
-          value={delimiter}
-          onChange={(chosen) => changeDownload({ delimiter: chosen! })}
-        />
-      </Stack>
-    </Group>
-  );
 }
 
 export function DownloadColumns({ sample }: { sample: readonly ShownEntity[] }): ReactNode {

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
-import type { OutputEncoding } from '../../common/encodings.ts';
+import type { OutputFormat } from '../../common/formats.ts';
 import type { DownloadRequest } from '../../common/selection.ts';
+import type { Writing } from '../../common/writing.ts';
 import { show } from '../shell/state.ts';
 import { type FilterDraft, NO_FILTER } from './filter.ts';
 
@@ -12,18 +13,17 @@ export interface ColumnDraft {
 
 export const REVIEW_STEP = 2;
 
-export type DownloadOutput = Pick<
-  DownloadRequest,
-  'file' | 'format' | 'encoding' | 'delimiter' | 'columns' | 'omit' | 'mapping'
->;
+export type DownloadOutput = Writing & Pick<DownloadRequest, 'file' | 'columns' | 'omit' | 'mapping'>;
+
+export const canCompress = (format: OutputFormat): boolean => format !== 'xlsx' && format !== 'sql';
 
 export interface DownloadDraft {
   readonly step: number;
   readonly kinds: string[];
   readonly filter: FilterDraft;
-  readonly format: 'csv' | 'entities';
-  readonly encoding: OutputEncoding;
-  readonly delimiter: string;
+  readonly format: OutputFormat;
+  readonly writing: Writing;
+  readonly isCompressed: boolean;
   /** Undefined until the user changes them. */
   readonly columns: readonly ColumnDraft[] | undefined;
   readonly withOthers: boolean;
@@ -36,8 +36,8 @@ const BLANK: DownloadDraft = {
   kinds: [],
   filter: NO_FILTER,
   format: 'csv',
-  encoding: 'utf-8',
-  delimiter: ',',
+  writing: {},
+  isCompressed: false,
   columns: undefined,
   withOthers: true,
   repeated: undefined,

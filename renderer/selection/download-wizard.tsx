@@ -1,6 +1,7 @@
 import { Button, Group, Skeleton, TagsInput, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { EXTENSIONS } from '../../common/formats.ts';
 import { say } from '../../common/messages/index.ts';
 import type { Selection } from '../../common/selection.ts';
 import { EntityTable } from '../browse/entity-grid.tsx';
@@ -9,6 +10,7 @@ import { ProblemCard, Screen, SmallButton, Steps } from '../parts/layout.tsx';
 import { useValidTarget } from '../shell/state.ts';
 import { DownloadColumns } from './download-columns.tsx';
 import {
+  canCompress,
   changeDownload,
   type DownloadDraft,
   type DownloadOutput,
@@ -51,18 +53,15 @@ function Frame({
   );
 }
 
-function outputOf({ kinds, format, encoding, delimiter, columns, withOthers }: DownloadDraft): DownloadOutput {
+function outputOf({ kinds, format, writing, isCompressed, columns, withOthers }: DownloadDraft): DownloadOutput {
   const stem = kinds.length === 1 ? kinds[0]!.replace(/[^\p{L}\p{N}_-]/gu, '_') : 'datastore';
-  const table = {
-    encoding: encoding === 'utf-8' ? undefined : encoding,
-    delimiter: delimiter === ',' ? undefined : delimiter,
-  };
+  const ending = `${EXTENSIONS[format][0] ?? 'txt'}${isCompressed && canCompress(format) ? '.gz' : ''}`;
   const chosen = kinds.length === 1 ? columns : undefined;
   const omitted = chosen?.filter(({ isIncluded }) => !isIncluded).map(({ property }) => property);
   return {
-    file: `${stem}.${format === 'csv' ? 'csv' : 'entities.ndjson'}`,
+    ...writing,
+    file: `${stem}.${ending}`,
     format,
-    ...(format === 'csv' && table),
     columns: chosen
       ?.filter(({ isIncluded }) => isIncluded)
       .map(({ property, header }) => ({ property, header: header || property })),
@@ -109,7 +108,7 @@ function Review({ selection }: { selection: Selection }): ReactNode {
 export function DownloadWizard(): ReactNode {
   const words = say.data;
   const target = useValidTarget();
-  const { step, kinds, filter, columns } = useDownload();
+  const { step, kinds, filter, columns, format, writing } = useDownload();
   const names = useAnswer('names', target && { target });
   const selection = target && kinds.length > 0 ? { target, kinds, where: filter.applied || undefined } : undefined;
   const survey = useAnswer('survey', selection && { ...selection, exactly: false });
@@ -118,8 +117,9 @@ export function DownloadWizard(): ReactNode {
 
   const found = survey.data;
   const listed = names.data?.kinds;
-  const canGoOn =
-    found !== undefined && isApplied(filter) && (step === 0 || (columns?.some(({ isIncluded }) => isIncluded) ?? true));
+  const hasOutput =
+    (columns?.some(({ isIncluded }) => isIncluded) ?? true) && (format !== 'text' || Boolean(writing.template));
+  const canGoOn = found !== undefined && isApplied(filter) && (step === 0 || hasOutput);
   const chooseKinds = (chosen: string[]): void => changeDownload({ kinds: chosen, columns: undefined });
   return (
     <Frame

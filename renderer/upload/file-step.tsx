@@ -1,12 +1,15 @@
 import { Button, Loader, Skeleton, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { ENCODINGS } from '../../common/encodings.ts';
+import { hasHeaderRow } from '../../common/formats.ts';
+import { percent } from '../../common/messages/format.ts';
 import { say } from '../../common/messages/index.ts';
 import type { Detection, Reading } from '../../common/reading.ts';
-import { problemOf } from '../engine.ts';
+import { problemOf, useProgress } from '../engine.ts';
 import { Note, ProblemCard, SmallButton } from '../parts/layout.tsx';
 import { changeDraft, useDraft } from './draft.ts';
 import { EarlierMapping } from './earlier-mapping.tsx';
+import { FormatSelect, PartsForm } from './parts-form.tsx';
 import { changeReading, ReadingForm } from './reading-form.tsx';
 import type { Upload } from './use-upload.ts';
 import { chooseDataFiles } from './welcome.tsx';
@@ -57,7 +60,7 @@ function Readings({ readings }: Pick<Detection, 'readings'>): ReactNode {
 }
 
 function FirstRows({ detection: { firstRows, layout } }: { detection: Detection }): ReactNode {
-  const width = Math.max(...firstRows.map(({ cells }) => cells.length));
+  const width = Math.max(0, ...firstRows.map(({ cells }) => cells.length));
   const roleOf = (line: number): string | undefined => {
     if (line === layout.headerRow) return 'header';
     return line < layout.dataStart.line ? 'ignored' : undefined;
@@ -66,8 +69,16 @@ function FirstRows({ detection: { firstRows, layout } }: { detection: Detection 
     <div className="card sheet fills" tabIndex={0} role="region" aria-label={say.wizard.file.firstRows}>
       <table>
         <tbody>
-          {firstRows.map(({ line, cells }) => (
-            <tr key={line} data-role={roleOf(line)}>
+          {!hasHeaderRow(layout.format) && (
+            <tr data-role="header">
+              <td className="gutter" />
+              {layout.columns.slice(0, width).map((name) => (
+                <td key={name}>{name}</td>
+              ))}
+            </tr>
+          )}
+          {firstRows.map(({ line, cells }, row) => (
+            <tr key={row} data-role={roleOf(line)}>
               <th className="gutter" scope="row">
                 {line}
               </th>
@@ -88,6 +99,7 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
   const failure = problemOf(detectionError);
   const hasChoices = useDraft((draft) => Object.keys(draft.reading).length > 0);
   const isMappingFound = useDraft((draft) => draft.isMappingFound);
+  const progress = useProgress((each) => each.detect);
   const tools = (
     <>
       <Button variant="default" onClick={() => void chooseDataFiles()}>
@@ -96,7 +108,7 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
       {detection && !isDetected && !detection.doubt && !failure && (
         <>
           <Loader size="xs" ml="sm" />
-          <Text c="dimmed">{words.checkingEncoding}</Text>
+          <Text c="dimmed">{progress ? `${say.command.profiling} ${percent(progress)}` : words.checkingEncoding}</Text>
         </>
       )}
     </>
@@ -104,9 +116,7 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
   return (
     <WizardScreen upload={upload} tools={tools} next={isDetected}>
       <ProblemCard problem={failure}>
-        {failure?.code === 'unknownFormat' && (
-          <SmallButton onClick={() => changeReading({ format: 'csv' })}>{words.readAsCsv}</SmallButton>
-        )}
+        {(failure?.code === 'unknownFormat' || failure?.code === 'notText') && <FormatSelect />}
         {failure?.code === 'brokenHeader' && (
           <SmallButton onClick={() => changeReading({ quotes: 'none' })}>{words.quotesAsText}</SmallButton>
         )}
@@ -131,10 +141,7 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
         </div>
       )}
       {detection && isDetected && !isMappingFound && <EarlierMapping columns={detection.layout.columns} />}
-      {detection?.layout.kinds && (
-        <div className="card">{words.entities(detection.layout.kinds, detection.layout.columns.length - 1)}</div>
-      )}
-      {detection && !detection.layout.kinds && (
+      {detection && (
         <>
           <ProblemCard problem={detection.doubt}>
             {answersTo(detection).map(([label, answer]) => (
@@ -143,9 +150,19 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
               </SmallButton>
             ))}
           </ProblemCard>
+          <ProblemCard problem={detection.layout.broken}>
+            <Text size="sm">{words.readUpToBreak}</Text>
+          </ProblemCard>
           {detection.readings.length > 0 && <Readings readings={detection.readings} />}
-          <ReadingForm detection={detection} />
-          <FirstRows detection={detection} />
+          <PartsForm parts={detection.layout.parts ?? []} />
+          {detection.layout.kinds ? (
+            <div className="card">{words.entities(detection.layout.kinds, detection.layout.columns.length - 1)}</div>
+          ) : (
+            <>
+              <ReadingForm detection={detection} />
+              <FirstRows detection={detection} />
+            </>
+          )}
         </>
       )}
     </WizardScreen>

@@ -49,10 +49,10 @@ export function followProposal(edited: Mapping, from: Mapping, proposal: Proposa
 
 /** The rule with another type, and without the options of its old one. */
 export function retyped(
-  { name, from, latitude, indexed, empty, typed }: PropertyRule,
+  { name, from, latitude, indexed, empty, typed, list }: PropertyRule,
   { type, decimal, format, order, split }: Typing,
 ): PropertyRule {
-  return { name, from: from ?? latitude, type, decimal, format, order, split, indexed, empty, typed };
+  return { name, from: from ?? latitude, type, decimal, format, order, split, list, indexed, empty, typed };
 }
 
 /** The wizard's changes to a mapping. Each returns a new one. */

@@ -2,6 +2,7 @@ import { Anchor, Autocomplete, SimpleGrid } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { type ReactNode, useState } from 'react';
 import { ENCODING_NAMES, ENCODINGS } from '../../common/encodings.ts';
+import { hasHeaderRow, isDelimited } from '../../common/formats.ts';
 import { say } from '../../common/messages/index.ts';
 import { type Detection, DELIMITER_NAMES, type Reading, zoneSchema } from '../../common/reading.ts';
 import { ChoiceSelect } from '../parts/choice-select.tsx';
@@ -44,9 +45,10 @@ export function ZoneInput({
 
 export function ReadingForm({ detection: { layout, firstRows } }: { detection: Detection }): ReactNode {
   const words = say.wizard.file;
+  const { format } = layout;
   const reading = useDraft((draft) => draft.reading);
   const [showsMore, more] = useDisclosure(
-    [reading.decimal, reading.zone, reading.quotes, reading.lineEnd].some(Boolean),
+    !isDelimited(format) || [reading.decimal, reading.zone, reading.quotes, reading.lineEnd].some(Boolean),
   );
   const lines = (shown: readonly number[]): [string, string][] =>
     [...new Set(shown)].toSorted((a, b) => a - b).map((line) => [String(line), words.line(line)]);
@@ -62,43 +64,51 @@ export function ReadingForm({ detection: { layout, firstRows } }: { detection: D
   return (
     <div className="card">
       <SimpleGrid cols={4} spacing={14} verticalSpacing="xs">
-        <ChoiceSelect
-          label={words.encoding}
-          choices={encodings}
-          value={layout.encoding}
-          onChange={(encoding) => changeReading({ encoding })}
-        />
-        <ChoiceSelect
-          label={words.delimiter}
-          choices={delimiters}
-          value={layout.delimiter}
-          onChange={(delimiter) => changeReading({ delimiter })}
-        />
-        <ChoiceSelect
-          label={words.header}
-          none={words.noHeader}
-          choices={lines([...rowLines, layout.headerRow ?? 1])}
-          value={layout.headerRow?.toString()}
-          onChange={(line) =>
-            changeReading({
-              header: line ? undefined : false,
-              headerRow: line ? Number(line) : undefined,
-              dataRow: undefined,
-            })
-          }
-        />
-        <ChoiceSelect
-          label={words.dataRow}
-          choices={lines([...rowLines.filter((line) => line > (layout.headerRow ?? 0)), layout.dataStart.line])}
-          value={String(layout.dataStart.line)}
-          onChange={(line) =>
-            changeReading({
-              dataRow: Number(line),
-              headerRow: layout.headerRow,
-              header: layout.headerRow ? undefined : false,
-            })
-          }
-        />
+        {format !== 'xlsx' && format !== 'sql' && (
+          <ChoiceSelect
+            label={words.encoding}
+            choices={encodings}
+            value={layout.encoding}
+            onChange={(encoding) => changeReading({ encoding })}
+          />
+        )}
+        {isDelimited(format) && (
+          <ChoiceSelect
+            label={words.delimiter}
+            choices={delimiters}
+            value={layout.delimiter}
+            onChange={(delimiter) => changeReading({ delimiter })}
+          />
+        )}
+        {hasHeaderRow(format) && (
+          <ChoiceSelect
+            label={words.header}
+            none={words.noHeader}
+            choices={lines([...rowLines, layout.headerRow ?? 1])}
+            value={layout.headerRow?.toString()}
+            onChange={(line) =>
+              changeReading({
+                header: line ? undefined : false,
+                headerRow: line ? Number(line) : undefined,
+                dataRow: undefined,
+              })
+            }
+          />
+        )}
+        {hasHeaderRow(format) && (
+          <ChoiceSelect
+            label={words.dataRow}
+            choices={lines([...rowLines.filter((line) => line > (layout.headerRow ?? 0)), layout.dataStart.line])}
+            value={String(layout.dataStart.line)}
+            onChange={(line) =>
+              changeReading({
+                dataRow: Number(line),
+                headerRow: layout.headerRow,
+                header: layout.headerRow ? undefined : false,
+              })
+            }
+          />
+        )}
         {showsMore && (
           <>
             <ChoiceSelect
@@ -109,19 +119,23 @@ export function ReadingForm({ detection: { layout, firstRows } }: { detection: D
               onChange={(decimal) => changeReading({ decimal })}
             />
             <ZoneInput value={reading.zone} fallback="UTC" onChange={(zone) => changeReading({ zone })} />
-            <ChoiceSelect
-              label={words.quotes}
-              choices={words.quoteRules}
-              value={layout.quotes}
-              onChange={(quotes) => changeReading({ quotes })}
-            />
-            <ChoiceSelect
-              label={words.lineEnd}
-              none={words.anyLineEnd}
-              choices={{ lf: 'LF', crlf: 'CR LF', cr: 'CR' }}
-              value={reading.lineEnd}
-              onChange={(lineEnd) => changeReading({ lineEnd })}
-            />
+            {isDelimited(format) && (
+              <ChoiceSelect
+                label={words.quotes}
+                choices={words.quoteRules}
+                value={layout.quotes}
+                onChange={(quotes) => changeReading({ quotes })}
+              />
+            )}
+            {isDelimited(format) && (
+              <ChoiceSelect
+                label={words.lineEnd}
+                none={words.anyLineEnd}
+                choices={{ lf: 'LF', crlf: 'CR LF', cr: 'CR' }}
+                value={reading.lineEnd}
+                onChange={(lineEnd) => changeReading({ lineEnd })}
+              />
+            )}
           </>
         )}
       </SimpleGrid>

@@ -2,6 +2,8 @@ import { Button } from '@mantine/core';
 import { useHotkeys } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { ENCODINGS } from '../../common/encodings.ts';
+import { isDelimited } from '../../common/formats.ts';
+import type { Layout } from '../../common/reading.ts';
 import { bytes, fileName } from '../../common/messages/format.ts';
 import { say } from '../../common/messages/index.ts';
 import { Note, Screen, SmallButton, Steps } from '../parts/layout.tsx';
@@ -35,6 +37,9 @@ interface Props {
   children: ReactNode;
 }
 
+const factsOf = ({ format, encoding, delimiter }: Layout): string[] =>
+  isDelimited(format) ? [ENCODINGS[encoding][0], delimiterName(delimiter)] : [say.data.formats[format]];
+
 export function WizardScreen({
   upload: { file, detection },
   status,
@@ -45,11 +50,8 @@ export function WizardScreen({
 }: Props): ReactNode {
   const { step, waiting } = useDraft();
   useHotkeys([['mod+Enter', () => next === true && changeDraft({ step: step + 1 })]], []);
-  const facts = detection && [
-    ENCODINGS[detection.layout.encoding][0],
-    detection.layout.kinds ? 'JSON' : delimiterName(detection.layout.delimiter),
-    status ?? bytes(detection.size),
-  ];
+  const facts =
+    detection && [...factsOf(detection.layout), status ?? (detection.size && bytes(detection.size))].filter(Boolean);
   const footer = (
     <>
       {step > 0 && (

@@ -3,13 +3,12 @@ import * as fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import type { Reading } from '../../common/reading.ts';
-import { detectLayout } from '../../main/formats/index.ts';
 import { fileOf, lines } from '../support/files.ts';
-import { readAll } from '../support/reading.ts';
+import { detect, readAll } from '../support/reading.ts';
 
 const ENCODINGS = ['utf-8', 'gb18030', 'utf-16le', 'utf-16be', 'utf-32le'] as const;
 const FIXED: Reading = { columns: ['a', 'b', 'c'], header: false, totalsRow: 'keep' };
-const doubtOf = async (text: string, reading = {}) => (await detectLayout(fileOf(text), reading)).doubt?.code;
+const doubtOf = async (text: string, reading = {}) => (await detect(fileOf(text), reading)).doubt?.code;
 
 describe('records', () => {
   // In GBK the second byte of 東 is a pipe, and in UTF-16 上 and • hold a line feed and a quote.
@@ -215,7 +214,7 @@ describe('detection', () => {
 
   test.each([
     ['emptyFile', '', 'a.csv'],
-    ['notText', 'PK\x03\x04 a workbook', 'a.csv'],
+    ['notText', '%PDF- a workbook', 'a.csv'],
     ['unknownFormat', 'a,b', 'a.doc'],
     ['brokenHeader', 'id,"name\n1,a\n2,b', 'a.csv'],
   ])('%s', async (code, text, name) => {

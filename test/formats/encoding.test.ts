@@ -1,8 +1,7 @@
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { detectLayout } from '../../main/formats/index.ts';
 import { fileOf, lines } from '../support/files.ts';
-import { readAll } from '../support/reading.ts';
+import { detect, readAll } from '../support/reading.ts';
 
 const WORDS = {
   gb18030: ['北京市', '上海市浦东新区', '广州', '深圳南山', '杭州西湖', '成都'],
@@ -49,7 +48,7 @@ test('UTF-8 rows after GBK ones are a doubt, not garbled', async () => {
     iconv.encode(tableOf(WORDS.gb18030), 'gbk'),
     Buffer.from('7,南京市\n8,武汉市\n9,西安\n'),
   ]);
-  expect((await detectLayout(fileOf(bytes), {})).readings.map(({ encoding }) => encoding).slice(0, 2)).toEqual([
+  expect((await detect(fileOf(bytes), {})).readings.map(({ encoding }) => encoding).slice(0, 2)).toEqual([
     'gb18030',
     'utf-8',
   ]);
@@ -62,12 +61,12 @@ test.each([
   ['euc-jp', ['東京都', 'ありがとう']],
   ['koi8-r', WORDS['windows-1251']],
 ])('%s is read rightly or offered, never taken for a commoner encoding', async (encoding, words) => {
-  const { layout, readings } = await detectLayout(fileOf(tableOf(words), 'a.csv', encoding), {});
+  const { layout, readings } = await detect(fileOf(tableOf(words), 'a.csv', encoding), {});
   expect(readings.length > 0 ? readings.map((reading) => reading.encoding) : [layout.encoding]).toContain(encoding);
 });
 
 test('a doubt shows the same lines in each encoding', async () => {
-  const { doubt, readings } = await detectLayout(fileOf('id,city\n1,서울\n2,부산\n', 'a.csv', 'euc-kr'), {});
+  const { doubt, readings } = await detect(fileOf('id,city\n1,서울\n2,부산\n', 'a.csv', 'euc-kr'), {});
   expect(doubt?.code).toBe('encodingDoubt');
   expect(readings.slice(0, 2)).toEqual([
     { encoding: 'euc-kr', lines: ['1,서울', '2,부산'] },

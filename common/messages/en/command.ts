@@ -50,6 +50,8 @@ const remedies: { [Code in ProblemCode]?: (parameters: ParametersOf<Code>) => st
 export const command = {
   remedies,
   checking: 'Checking',
+  partChosen: (chosen: readonly string[], option: string) =>
+    `Reading ${chosen.join(', ')}. To read another, use ${option}.`,
   profiling: 'Reading',
   encoding: 'Encoding',
   withBom: 'with BOM',

@@ -57,8 +57,15 @@ export const problems = {
   notAFile: ({ file }: File) =>
     `${file} is not an ordinary file. Longshore reads its input more than once, so save it as a file first.`,
   unknownFormat: ({ file }: File) =>
-    `The name of ${file} does not say what format it is in. Longshore knows .csv, .tsv and .entities.ndjson.`,
-  notText: ({ file }: File) => `${file} is not a text file. If it is a workbook or an archive, save its data as CSV.`,
+    `The name of ${file} does not say what format it is in. Longshore knows .csv, .tsv, .xlsx, .json, .ndjson, .xml, .sqlite and .entities.ndjson.`,
+  onlyGzip: ({ file }: File) => `${file} cannot be written: the one compression that Longshore writes is .gz.`,
+  onlyUtf8: ({ format }: { format: string }) => `Longshore writes ${format} in UTF-8 only. Leave the encoding out.`,
+  cellTooLong: ({ limit }: Limit) =>
+    `The value is too long for a cell of this format, which holds ${number(limit)} characters. Download it in another format.`,
+  severalValues: ({ value }: Text) =>
+    `There are several values here, ${value}, where one is expected. Make the property a list.`,
+  notText: ({ file }: File) =>
+    `${file} is not a text file. If it is a workbook or a database, give it that format's extension.`,
   emptyFile: ({ file }: File) => `${file} is empty.`,
   lineTooLong: ({ line, limit }: Line & Limit) =>
     `A line at or just after line ${number(line)} is longer than ${bytes(limit)}, so this is not a table that Longshore can read.`,

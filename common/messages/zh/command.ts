@@ -42,6 +42,7 @@ const remedies: typeof english.remedies = {
 export const command: typeof english = {
   remedies,
   checking: '正在检查',
+  partChosen: (chosen, option) => `正在读取 ${chosen.join('、')}。如需读取其他内容，请使用 ${option}。`,
   profiling: '正在读取',
   encoding: '编码',
   withBom: '带 BOM',

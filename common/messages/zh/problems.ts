@@ -44,8 +44,13 @@ export const problems: typeof english = {
   fileMissing: ({ file }) => `文件 ${file} 不存在。`,
   fileUnreadable: ({ file, detail }) => `无法读取 ${file}：${detail}`,
   notAFile: ({ file }) => `${file} 不是普通文件。Longshore 需要多次读取输入，请先将其保存为文件。`,
-  unknownFormat: ({ file }) => `无法从文件名判断 ${file} 的格式。Longshore 可识别 .csv、.tsv 和 .entities.ndjson。`,
-  notText: ({ file }) => `${file} 不是文本文件。如果是工作簿或压缩包，请将其中的数据另存为 CSV。`,
+  unknownFormat: ({ file }) =>
+    `无法从文件名判断 ${file} 的格式。Longshore 可识别 .csv、.tsv、.xlsx、.json、.ndjson、.xml、.sqlite 和 .entities.ndjson。`,
+  onlyGzip: ({ file }) => `无法写入 ${file}：Longshore 只能写入 .gz 这一种压缩格式。`,
+  onlyUtf8: ({ format }) => `Longshore 只能以 UTF-8 写入 ${format}。请不要指定编码。`,
+  cellTooLong: ({ limit }) => `此值过长，这种格式的单元格最多容纳 ${number(limit)} 个字符。请改用其他格式下载。`,
+  severalValues: ({ value }) => `此处应为一个值，却有多个：${value}。请将该属性设为列表。`,
+  notText: ({ file }) => `${file} 不是文本文件。如果是工作簿或数据库，请改用该格式的扩展名。`,
   emptyFile: ({ file }) => `${file} 是空文件。`,
   lineTooLong: ({ line, limit }) =>
     `第 ${number(line)} 行或紧随其后的某一行超过 ${bytes(limit)}，Longshore 无法将此文件作为表格读取。`,

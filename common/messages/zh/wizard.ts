@@ -7,12 +7,25 @@ export const wizard: typeof english = {
 
   file: {
     drop: '将文件拖放到此处',
-    formats: '支持任意大小的 CSV、TSV 或 Datastore 实体文件，自动识别编码、分隔符和列类型。',
+    formats:
+      '支持任意大小的 CSV、Excel、JSON、XML、SQLite 文件或 Datastore 备份（可以是压缩文件），自动识别编码和列类型。',
     choose: '选择文件…',
     sample: '试用示例',
     sampleNote: '初次使用？示例是一份 GBK 编码的中国城市简表，将上传到沙盒。',
     another: '选择其他文件…',
-    readAsCsv: '按 CSV 读取',
+    readAs: '读取为…',
+    format: '格式',
+    parts: {
+      member: '压缩包中的文件',
+      records: '记录的路径',
+      sheet: '工作表',
+      table: '表',
+      fromKinds: '种类',
+      fromNamespace: '备份中的命名空间',
+    },
+    choosePart: '请选择…',
+    defaultNamespace: '（默认）',
+    readUpToBreak: '此前的记录可以上传，随后任务将以失败结束。',
     encoding: '编码',
     withBom: '带 BOM',
     delimiter: '分隔符',

@@ -1,14 +1,14 @@
+import { rmSync } from 'node:fs';
 import { Failure } from '../../../common/problems.ts';
 import type { Detection, Reading } from '../../../common/reading.ts';
 import type { CallContext, Handlers } from '../../../preload/contract.ts';
 import { commandFor } from '../../cli/command-text.ts';
-import { detectLayout } from '../../formats/index.ts';
 import { earlierUpload } from '../../jobs/past-jobs.ts';
 import type { JobQueue } from '../../jobs/queue.ts';
 import { connect, roughCount } from '../../jobs/reads.ts';
 import { compareUpload } from '../../jobs/upload/compare.ts';
 import { checkUpload } from '../../jobs/upload/check.ts';
-import { type OnProgress, type OpenedFile, openFile, profileFile } from '../../jobs/upload/opened-file.ts';
+import { detectInput, type OnProgress, openAs, type OpenedFile, profileFile } from '../../jobs/upload/opened-file.ts';
 import { createUpload, estimateUpload, sampleKind, sourceFor, unfinishedJobOn } from '../../jobs/upload/plan.ts';
 import { writeWholeFile } from '../../jobs/whole-file.ts';
 import { formatMapping, readMappingBeside, readMappingFile } from '../../mapping/mapping-file.ts';
@@ -16,19 +16,21 @@ import { previewRecords } from '../../mapping/preview.ts';
 import type { Profile } from '../../mapping/profile.ts';
 import { defaultKind, propose } from '../../mapping/propose.ts';
 import { probeLine } from '../../pacing/probe.ts';
-import { FileCache } from './file-cache.ts';
+import { FileCache, stampIfFile } from './file-cache.ts';
 
 const WORTH_COUNTING = 1_000_000;
 const PREVIEW_ROWS = 50;
 const PREVIEW_CELLS = 10_000;
 
-const detections = new FileCache<Detection & { opened: OpenedFile }>();
+type Detected = Detection & { opened: OpenedFile };
+
+const detections = new FileCache<Detected>(({ layout: { staged } }) => staged && rmSync(staged, { force: true }));
 const profiles = new FileCache<Profile>();
 
-function detect(file: string, reading: Reading, headOnly: boolean): Promise<Detection & { opened: OpenedFile }> {
+function detect(file: string, reading: Reading, headOnly: boolean, onProgress?: OnProgress): Promise<Detected> {
   return detections.get(file, [reading, headOnly], async () => {
-    const detection = await detectLayout(file, reading, headOnly);
-    return { ...detection, opened: await openFile(file, reading, detection.layout) };
+    const detection = await detectInput(file, reading, headOnly, onProgress);
+    return { ...detection, opened: await openAs(file, reading, detection.layout) };
   });
 }
 
@@ -62,9 +64,12 @@ type Names =
   | 'saveMapping';
 
 export const uploadHandlers = (queue: JobQueue): Handlers<Names> => ({
-  async detect({ file, reading, headOnly }) {
-    const { opened, ...detection } = await detect(file, reading, headOnly);
-    return { ...detection, size: opened.size, kind: defaultKind(opened) };
+  async detect({ file, reading, headOnly }, context) {
+    // Nothing tells when a database or a folder has changed, so each first look at one reads it afresh.
+    const stamp = await stampIfFile(file);
+    if (headOnly && !stamp) detections.forget(file);
+    const { opened, ...detection } = await detect(file, reading, headOnly, untilAbandoned(context));
+    return { ...detection, size: stamp?.size, kind: defaultKind(opened) };
   },
 
   async kindState({ target, kind, otherKinds, file }, { signal }) {
@@ -111,7 +116,9 @@ export const uploadHandlers = (queue: JobQueue): Handlers<Names> => ({
   async upload(request) {
     const source = sourceFor(await open(request.file, request.mapping.source), request);
     const proxy = request.target.type === 'sandbox' ? undefined : request.target.proxy;
-    return queue.add(await createUpload(source, request, request), { proxy });
+    const job = await createUpload(source, request, request);
+    if (source.layout.staged) detections.forget(request.file);
+    return queue.add(job, { proxy });
   },
 
   async compare(draft, context) {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { ENCODINGS } from '../../../common/encodings.ts';
+import { hasHeaderRow, isDelimited } from '../../../common/formats.ts';
 import { describeProblem, say } from '../../../common/messages/index.ts';
 import { Failure } from '../../../common/problems.ts';
 import { DELIMITER_NAMES } from '../../../common/reading.ts';
@@ -12,7 +13,7 @@ import { defaultKind } from '../../mapping/propose.ts';
 import type { Handler } from '../dispatch.ts';
 import { EXIT } from '../exit-status.ts';
 import { optionalTarget, readingFrom } from '../options.ts';
-import { proposeFor, remarksOn } from '../proposing.ts';
+import { proposeFor, remarksOn, showReading } from '../proposing.ts';
 import { print, printJson, table, tell } from '../terminal.ts';
 
 export const inspect: Handler = async ([file], options) => {
@@ -20,11 +21,11 @@ export const inspect: Handler = async ([file], options) => {
   if (saveMapping && existsSync(saveMapping) && !overwrite)
     throw new Failure({ code: 'outputExists', file: saveMapping });
   const target = optionalTarget(options);
-  const opened = await openFile(file!, readingFrom(options));
+  const opened = await openFile(file!, readingFrom(options), showReading);
   using link = target && (await connect(target));
   const shape = link && (await sampleKind(link, options.kind ?? defaultKind(opened)));
   const proposal = await proposeFor(opened, shape, options);
-  const { encoding, bom, delimiter, lineEnd, headerRow = null } = opened.layout;
+  const { format, encoding, bom, delimiter, lineEnd, headerRow = null, parts = [], broken } = opened.layout;
   const { rows, emptyRows, mapping } = proposal;
   const words = say.command;
 
@@ -36,14 +37,21 @@ export const inspect: Handler = async ([file], options) => {
       emptyCells,
       notes: notes.map(describeProblem),
     }));
-    printJson({ encoding, bom, delimiter, lineEnd, headerRow, rows, emptyRows, columns, mapping });
+    const error = broken && { ...broken, message: describeProblem(broken) };
+    const dialect = isDelimited(format) && { delimiter, lineEnd };
+    printJson({ format, encoding, bom, ...dialect, headerRow, parts, rows, emptyRows, columns, mapping, error });
   } else {
     const delimiterName = Object.entries(DELIMITER_NAMES).find(([, character]) => character === delimiter[0])?.[0];
-    const facts = table([
-      [words.encoding, `${ENCODINGS[encoding][0]}${bom ? ` ${words.withBom}` : ''}`],
+    const dialect = [
       [words.delimiter, delimiterName ?? delimiter],
       [words.lineEnds, lineEnd.toUpperCase()],
-      [words.header, words.headerAt(headerRow ?? undefined)],
+    ];
+    const facts = table([
+      [say.wizard.file.format, say.data.formats[format]],
+      [words.encoding, `${ENCODINGS[encoding][0]}${bom ? ` ${words.withBom}` : ''}`],
+      ...(isDelimited(format) ? dialect : []),
+      ...(hasHeaderRow(format) ? [[words.header, words.headerAt(headerRow ?? undefined)]] : []),
+      ...parts.map(({ option, chosen }) => [say.wizard.file.parts[option], chosen.join(', ')]),
       [words.rows, words.rowCount(rows, emptyRows)],
     ]);
     print(
@@ -56,5 +64,6 @@ export const inspect: Handler = async ([file], options) => {
     await writeWholeFile(saveMapping, [Buffer.from(formatMapping(mapping))]);
     tell(words.savedMapping(saveMapping));
   }
-  return EXIT.done;
+  if (broken) tell(describeProblem(broken));
+  return broken ? EXIT.failed : EXIT.done;
 };

@@ -12,7 +12,16 @@ import { probeLine } from '../../pacing/probe.ts';
 import type { Handler } from '../dispatch.ts';
 import { describeEstimate, reportEstimate } from '../estimate-text.ts';
 import { followJob } from '../follow-job.ts';
-import { destinationFrom, maxWaitFrom, type Options, paceFrom, parsed, pricesFrom, targetFrom } from '../options.ts';
+import {
+  destinationFrom,
+  maxWaitFrom,
+  type Options,
+  paceFrom,
+  parsed,
+  pricesFrom,
+  targetFrom,
+  writingFrom,
+} from '../options.ts';
 import { confirm, entityTable, selectionFrom } from '../selecting.ts';
 import { tell } from '../terminal.ts';
 
@@ -97,7 +106,6 @@ function listIn(text: string | undefined): string[][] | undefined {
 }
 
 export const download: Handler = ([file], options) => {
-  const { format, encoding, delimiter, overwrite } = options;
   const columns = listIn(options.columns)?.map(([property, ...header]) => ({
     property: property!,
     header: header.length > 0 ? header.join('=') : property!,
@@ -106,10 +114,8 @@ export const download: Handler = ([file], options) => {
     {
       type: 'download',
       file,
-      format,
-      encoding,
-      delimiter,
-      overwrite,
+      ...writingFrom(options),
+      overwrite: options.overwrite,
       columns,
       omit: columns && !options.andOthers ? 'others' : listIn(options.omit)?.map((parts) => parts.join('=')),
     },

@@ -1,3 +1,4 @@
+import { hasHeaderRow } from '../../../common/formats.ts';
 import { type Mapping, withInferred } from '../../../common/mapping.ts';
 import { fileName } from '../../../common/messages/format.ts';
 import { describeProblem, say } from '../../../common/messages/index.ts';
@@ -26,6 +27,7 @@ import { describeEstimate } from '../estimate-text.ts';
 import { EXIT } from '../exit-status.ts';
 import { followJob } from '../follow-job.ts';
 import {
+  flagOf,
   maxRejectsFrom,
   maxWaitFrom,
   type Options,
@@ -35,7 +37,7 @@ import {
   targetFrom,
   typesFrom,
 } from '../options.ts';
-import { proposeFor, remarksOn } from '../proposing.ts';
+import { proposeFor, remarksOn, showReading } from '../proposing.ts';
 import { describeRejection, explain, print, printJson, showProgress, tell } from '../terminal.ts';
 
 interface Mapped {
@@ -72,8 +74,12 @@ async function mappingFor(
   return { mapping: proposal.mapping, records: proposal.rows + proposal.emptyRows };
 }
 
-function tellOfLayout({ layout: { format, headerRow }, reading }: OpenedFile): void {
-  if (format === 'csv' && headerRow === undefined && reading.header === undefined) tell(say.command.noHeader);
+function tellOfLayout({ layout: { format, headerRow, parts = [], broken }, reading }: OpenedFile): void {
+  for (const { option, chosen, choices } of parts)
+    if (choices.length > chosen.length && reading[option] === undefined)
+      tell(say.command.partChosen(chosen, flagOf(option)));
+  if (broken) tell(`${describeProblem(broken)} ${say.wizard.file.readUpToBreak}`);
+  if (hasHeaderRow(format) && headerRow === undefined && reading.header === undefined) tell(say.command.noHeader);
   if (headerRow !== undefined && headerRow > 1 && reading.headerRow === undefined)
     tell(say.command.titlesAbove(headerRow));
 }
@@ -147,7 +153,7 @@ export const upload: Handler = async ([file], options) => {
 
   const saved = await (options.mapping === undefined ? readMappingBeside(file!) : readMappingFile(options.mapping));
   if (saved && options.mapping === undefined) tell(say.command.usingMapping(mappingFileBeside(file!)));
-  const opened = await openFile(file!, { ...saved?.source, ...readingFrom(options) });
+  const opened = await openFile(file!, { ...saved?.source, ...readingFrom(options) }, showReading);
   tellOfLayout(opened);
   using link = await connect(target, { compress });
   const { mapping, records } = await mappingFor(opened, saved, link, options);
@@ -170,6 +176,8 @@ export const upload: Handler = async ([file], options) => {
   if (choice) tell(explain(choice));
 
   const checksFirst = dryRun || maxRejects !== undefined;
+  const { broken } = opened.layout;
+  if (broken && checksFirst) throw new Failure(broken);
   const check = checksFirst
     ? await checkUpload(opened, source, true, (done) => showProgress(done, say.command.checking))
     : undefined;

@@ -6,8 +6,8 @@ import { codeUnitsOf, unitSizeOf } from '../text.ts';
 import { FLAW, RecordScanner } from './scanner.ts';
 
 /** Large enough that journalling each block is cheap, small enough that a few in flight take little memory. */
-const BLOCK_BYTES = 640 * 1024;
-const MAX_BLOCK_RECORDS = 5000;
+export const BLOCK_BYTES = 640 * 1024;
+export const MAX_BLOCK_RECORDS = 5000;
 /** Past this a line cannot even be kept as a reject, and the file is surely not CSV. */
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
 

@@ -1,11 +1,8 @@
-import type { OutputEncoding } from '../../../common/encodings.ts';
+import { readableAs } from '../../../common/encodings.ts';
+import type { Writing } from '../../../common/writing.ts';
 import { encodeLoosely } from '../text.ts';
+import type { Writer } from '../writers.ts';
 import { guardFormula } from './formulas.ts';
-
-export interface CsvStyle {
-  readonly encoding: OutputEncoding;
-  readonly delimiter: string;
-}
 
 /** Quotes a cell that holds a quote, a line end or one of `separators`. */
 export function cellQuoter(separators: string): (cell: string) => string {
@@ -14,16 +11,41 @@ export function cellQuoter(separators: string): (cell: string) => string {
 }
 
 /** Every character must already be known to fit the encoding. */
-export function csvRows(rows: readonly (readonly string[])[], { encoding, delimiter }: CsvStyle): Uint8Array {
+export function csvRows(rows: readonly (readonly string[])[], writing: Writing): Uint8Array {
+  const { encoding = 'utf-8', delimiter = ',', formulas } = writing;
   const quoted = cellQuoter(delimiter[0]!);
-  return encodeLoosely(
-    rows.map((cells) => `${cells.map((cell) => quoted(guardFormula(cell))).join(delimiter[0])}\r\n`).join(''),
-    encoding,
-  );
+  const written = formulas === 'plain' ? quoted : (cell: string): string => quoted(guardFormula(cell));
+  return encodeLoosely(rows.map((cells) => `${cells.map(written).join(delimiter[0])}\r\n`).join(''), encoding);
 }
 
 /** Excel takes a file for Unicode only by its mark. */
-export function csvHeader(names: readonly string[], style: CsvStyle): Uint8Array {
-  const mark = style.encoding.startsWith('utf') ? '\ufeff' : '';
-  return Buffer.concat([encodeLoosely(mark, style.encoding), csvRows([names], style)]);
+export function csvHeader(names: readonly string[], writing: Writing): Uint8Array {
+  const { encoding = 'utf-8' } = writing;
+  return Buffer.concat([
+    encodeLoosely(encoding.startsWith('utf') ? '\ufeff' : '', encoding),
+    csvRows([names], writing),
+  ]);
 }
+
+export const csvWriter: Writer = {
+  capacity: () => ({ sorts: [] }),
+
+  encoder:
+    ({ writing }) =>
+    (rows) =>
+      csvRows(rows, writing),
+
+  async *file({ columns, writing }, runs) {
+    const names = columns.map(({ name }) => name);
+    if (writing.header !== false) yield csvHeader(names, writing);
+    for await (const { bytes } of runs) yield bytes;
+  },
+
+  /** The encoding and the delimiter are left to detection, since the file may be edited and saved in others. */
+  readBack: ({ columns, writing: { encoding = 'utf-8', header, formulas = 'guarded' } }) => ({
+    ...(header === false ? { header, dataRow: 1, columns: columns.map(({ name }) => name) } : { headerRow: 1 }),
+    totalsRow: 'keep',
+    formulas,
+    expectEncoding: encoding.startsWith('utf') ? undefined : readableAs(encoding),
+  }),
+};

@@ -1,7 +1,7 @@
 // Datastore's own entity JSON, one entity a line. Each property is a column, and its cells hold that property's JSON.
 import { KEY_COLUMN } from '../../../common/mapping.ts';
 import { Failure, type Problem } from '../../../common/problems.ts';
-import type { Detection, Layout } from '../../../common/reading.ts';
+import { type Detection, type Layout, PLAIN_LAYOUT, type Reading } from '../../../common/reading.ts';
 import { readBlocks, SPAN } from '../csv/blocks.ts';
 import { rawRecord } from '../csv/parse.ts';
 import { FLAW, MAX_RECORD_BYTES } from '../csv/scanner.ts';
@@ -94,26 +94,17 @@ async function* rejectsFile({ encoding }: Layout, rejects: AsyncIterable<KeptRej
 export const entitiesReader: Reader = { blocks: readBlocks, parse, raw: rawRecord, rejectsFile };
 
 /** The columns and kinds are those of the whole file, unless `headOnly`. */
-export async function detectEntities(file: string, headOnly: boolean): Promise<Detection> {
+export async function detectEntities(file: string, reading: Reading, headOnly: boolean): Promise<Detection> {
   await using input = await openInput(file);
   const mark = byteOrderMarkOf(await readAt(input, 0, 4));
   const lines: Layout = {
+    ...PLAIN_LAYOUT,
     format: 'entities',
     encoding: mark?.encoding ?? 'utf-8',
     bom: mark !== undefined,
-    delimiter: ',',
-    quotes: 'none',
-    onlyLineEnd: 'lf',
-    lineEnd: 'lf',
-    headerRow: undefined,
-    columns: [],
-    requiredCells: 0,
-    usualCells: 1,
     dataStart: { offset: mark?.bytes.length ?? 0, line: 1 },
-    totalsAt: undefined,
-    guardsFormulas: false,
   };
-  const columns = new Set([KEY_COLUMN]);
+  const columns = new Set([KEY_COLUMN, ...(reading.optionalColumns ?? [])]);
   const kinds = new Set<string>();
   for await (const block of readBlocks(file, lines)) {
     for (let record = 0; record < block.lines.length; record++) {

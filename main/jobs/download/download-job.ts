@@ -6,6 +6,7 @@ import { sortableKey } from '../../datastore/key-order.ts';
 import type { Encoded } from '../../datastore/store.ts';
 import { pathOf } from '../../datastore/wire/decode.ts';
 import { WireWriter } from '../../datastore/wire/writer.ts';
+import { writerFor } from '../../formats/index.ts';
 import type { JobBehaviour } from '../job-behaviour.ts';
 import type { Journal } from '../journal.ts';
 import { NO_WRITES } from '../prepared-writes.ts';
@@ -15,6 +16,7 @@ import { draftOf } from '../whole-file.ts';
 import type { Piece, Reject, Unit, WorkContext } from '../work.ts';
 import { assemble } from './assemble.ts';
 import { type DownloadSpec, filesOf } from './spec.ts';
+import { spooledOf } from './spooled.ts';
 import type { LookedOver } from './tasks.ts';
 
 const ENTITY_FIELD = (1 << 3) | 2;
@@ -45,7 +47,8 @@ async function* lookedOver(
   async function* inputs(): AsyncGenerator<Uint8Array[]> {
     for await (const unit of units) yield piecesOf(waiting[waiting.push(unit) - 1]!);
   }
-  const setup = { encoding: style.encoding, choice, home: context.store.partition };
+  const { maxCellLength } = (await writerFor(style.format)).capacity(style);
+  const setup = { encoding: style.encoding, maxCellLength, choice, home: context.store.partition };
   const threads = count === Infinity ? 1 : threadsFor(count * USUAL_ENTITY_BYTES);
   for await (const [pieces, findings] of runOnThreads('lookOver', setup, inputs(), threads))
     yield [waiting.shift()!, pieces, findings];
@@ -98,7 +101,8 @@ export const downloadJob: JobBehaviour<DownloadSpec> = {
     units: (from) => units(context, spec, from),
     async finish() {
       await using spool = await open(spoolFile(context.journal));
-      for (const output of spec.outputs) await assemble(context, spec, output, spool);
+      for (const { file, kinds } of spec.outputs)
+        await assemble(context, spec, file, spooledOf(context.journal, kinds, spool));
     },
   }),
 

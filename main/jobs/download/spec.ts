@@ -1,9 +1,11 @@
 import path from 'node:path';
-import { readableAs } from '../../../common/encodings.ts';
+import type { OutputEncoding } from '../../../common/encodings.ts';
+import { OUTPUT_FORMATS, splitName } from '../../../common/formats.ts';
 import { KEY_COLUMN, type Mapping, columnsOfKey } from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
+import type { Reading } from '../../../common/reading.ts';
 import type { DownloadRequest } from '../../../common/selection.ts';
-import type { CsvStyle } from '../../formats/csv/writer.ts';
+import { type Writing, writingOf } from '../../../common/writing.ts';
 import { formatOf } from '../../formats/index.ts';
 import type { ColumnChoice } from '../../mapping/census.ts';
 import { mappingFileBeside } from '../../mapping/mapping-file.ts';
@@ -21,7 +23,7 @@ export interface DownloadSpec extends SelectionSpec {
   readonly format: DownloadRequest['format'];
   readonly outputs: readonly Output[];
   /** Undefined for Datastore's own JSON. */
-  readonly style: CsvStyle | undefined;
+  readonly style: (Writing & { readonly encoding: OutputEncoding }) | undefined;
   readonly choice: ColumnChoice;
   readonly mapping: Mapping | undefined;
   readonly overwrite: boolean;
@@ -30,7 +32,7 @@ export interface DownloadSpec extends SelectionSpec {
 /** A table has one header, so several kinds make several files: out.csv becomes out.Shop.csv and out.Item.csv. */
 function outputsOf(file: string, kinds: readonly string[]): Output[] {
   if (kinds.length === 1) return [{ file, kinds }];
-  const { dir, name, ext } = path.parse(file);
+  const { stem: name, ending } = splitName(path.basename(file));
   const taken = new Set<string>();
   return kinds.map((kind) => {
     const stem = Array.from(kind.replace(/[^\p{L}\p{N}_-]/gu, '_'))
@@ -40,7 +42,7 @@ function outputsOf(file: string, kinds: readonly string[]): Output[] {
     // Some file systems ignore letter case.
     for (let repeat = 2; taken.has(unique.toLowerCase()); repeat++) unique = `${stem}_${repeat}`;
     taken.add(unique.toLowerCase());
-    return { file: path.join(dir, `${name}.${unique}${ext}`), kinds: [kind] };
+    return { file: path.join(path.dirname(file), `${name}.${unique}${ending}`), kinds: [kind] };
   });
 }
 
@@ -56,9 +58,19 @@ function choiceOf({ mapping, columns, omit }: DownloadRequest): ColumnChoice {
 export function downloadSpec(request: DownloadRequest, count: number | undefined): DownloadSpec {
   const { kinds, where, mapping, overwrite = false } = request;
   const file = path.resolve(request.file);
-  const format = formatOf(file, request);
-  const encoding = request.encoding ?? mapping?.source?.encoding ?? 'utf-8';
-  const delimiter = request.delimiter ?? mapping?.source?.delimiter ?? (format === 'tsv' ? '\t' : ',');
+  const format = formatOf(file, request.format, OUTPUT_FORMATS);
+  if (/\.(?:bz2|zst|zip)$/i.test(file)) throw new Failure({ code: 'onlyGzip', file });
+  const { records, sheet, table, ...source } = mapping?.source ?? {};
+  const isSameFormat = (source.format ?? format) === format;
+  const isText = ['csv', 'tsv', 'text'].includes(format);
+  const style = {
+    ...writingOf(isSameFormat ? { records, sheet, table } : {}),
+    ...writingOf(request),
+    format,
+    encoding: isText ? (request.encoding ?? source.encoding ?? 'utf-8') : 'utf-8',
+    delimiter: request.delimiter ?? source.delimiter ?? (format === 'tsv' ? '\t' : ','),
+  };
+  if (!isText && request.encoding && request.encoding !== 'utf-8') throw new Failure({ code: 'onlyUtf8', format });
   const headers = request.columns?.map(({ header }) => header) ?? [];
   const repeated = headers.find((header, at) => headers.indexOf(header) !== at);
   if (repeated !== undefined) throw new Failure({ code: 'repeatedProperty', name: repeated });
@@ -71,7 +83,7 @@ export function downloadSpec(request: DownloadRequest, count: number | undefined
     file,
     format: request.format,
     outputs: isTable ? outputsOf(file, kinds) : [{ file, kinds }],
-    style: isTable ? { encoding, delimiter } : undefined,
+    style: isTable ? style : undefined,
     choice: choiceOf(request),
     mapping,
     overwrite,
@@ -80,15 +92,13 @@ export function downloadSpec(request: DownloadRequest, count: number | undefined
 
 /** Every file that the job will write. */
 export function filesOf({ outputs, style }: DownloadSpec): string[] {
-  return outputs.flatMap(({ file }) => (style ? [file, mappingFileBeside(file)] : [file]));
+  return outputs.flatMap(({ file }) => (style && style.format !== 'text' ? [file, mappingFileBeside(file)] : [file]));
 }
 
-/** The encoding and the delimiter are left to detection, since the file may be edited and saved in others. */
-export function mappingBeside(mapping: Mapping, typed: ReadonlySet<string>, { encoding }: CsvStyle): Mapping {
-  const expectEncoding = encoding.startsWith('utf') ? undefined : readableAs(encoding);
+export function mappingBeside(mapping: Mapping, typed: ReadonlySet<string>, source: Reading): Mapping {
   return {
     ...mapping,
-    source: { headerRow: 1, totalsRow: 'keep', formulas: 'guarded', expectEncoding },
+    source,
     properties: mapping.properties.map(({ format: _, ...rule }) =>
       typed.has(rule.name) ? { ...rule, typed: true } : rule,
     ),

@@ -8,8 +8,9 @@ import type { Entity, Partition } from '../../datastore/values.ts';
 import { decodeEntity, decodeOutline } from '../../datastore/wire/decode.ts';
 import { byName } from '../../datastore/wire/encode.ts';
 import { WireReader } from '../../datastore/wire/reader.ts';
-import { csvRows, type CsvStyle } from '../../formats/csv/writer.ts';
+import { writerFor } from '../../formats/index.ts';
 import { firstUnencodable } from '../../formats/text.ts';
+import type { Table, Written } from '../../formats/writers.ts';
 import { typedCell } from '../../mapping/cells/typed.ts';
 import { type Census, CensusTaker, type ColumnChoice, isChosen } from '../../mapping/census.ts';
 import { compileRenderer } from '../../mapping/render.ts';
@@ -27,6 +28,7 @@ export function entitiesIn(piece: Uint8Array): Uint8Array[] {
 
 export interface LookOverSetup {
   readonly encoding: OutputEncoding;
+  readonly maxCellLength: number | undefined;
   readonly choice: ColumnChoice;
   readonly home: Partition;
 }
@@ -36,13 +38,18 @@ export interface LookedOver {
   readonly rejects: { row: number; key: string; column: string; problem: Problem }[];
 }
 
-export function lookOver({ encoding, choice, home }: LookOverSetup): (pieces: readonly Uint8Array[]) => LookedOver[] {
-  const holdsAnything = encoding.startsWith('utf');
+export function lookOver(setup: LookOverSetup): (pieces: readonly Uint8Array[]) => LookedOver[] {
+  const { encoding, maxCellLength: limit = Infinity, choice, home } = setup;
+  const isUnicode = encoding.startsWith('utf');
+  // No spelling takes more than this many characters for a byte.
+  const surelyFits = ({ length }: Uint8Array): boolean => isUnicode && length * 8 < limit;
   const misfitIn = (entity: Entity): Omit<LookedOver['rejects'][number], 'row'> | undefined => {
     const key = formatKeyPath(entity.key!.path);
     for (const [column, value] of [[KEY_COLUMN, undefined] as const, ...entity.properties]) {
-      const character =
-        isChosen(column, choice) && firstUnencodable(value ? column + typedCell(value, home) : key, encoding);
+      if (!isChosen(column, choice)) continue;
+      const longest = value ? typedCell(value, home) : key;
+      if (longest.length > limit) return { key, column, problem: { code: 'cellTooLong', limit } };
+      const character = !isUnicode && firstUnencodable(column + longest, encoding);
       if (character) return { key, column, problem: { code: 'unencodable', character, encoding } };
     }
     return undefined;
@@ -52,8 +59,8 @@ export function lookOver({ encoding, choice, home }: LookOverSetup): (pieces: re
       const taker = new CensusTaker();
       const rejects: LookedOver['rejects'] = [];
       for (const [row, encoded] of entitiesIn(piece).entries()) {
-        const entity = holdsAnything ? decodeOutline(encoded) : decodeEntity(encoded);
-        const misfit = holdsAnything ? undefined : misfitIn(entity);
+        const entity = surelyFits(encoded) ? decodeOutline(encoded) : decodeEntity(encoded);
+        const misfit = surelyFits(encoded) ? undefined : misfitIn(entity);
         if (misfit) rejects.push({ row, ...misfit });
         else taker.count(entity);
       }
@@ -62,11 +69,10 @@ export function lookOver({ encoding, choice, home }: LookOverSetup): (pieces: re
 }
 
 export type RenderSetup = { readonly home: Partition } & (
-  { readonly mapping: Mapping; readonly style: CsvStyle } | { readonly choice: ColumnChoice }
+  { readonly mapping: Mapping; readonly table: Table } | { readonly choice: ColumnChoice }
 );
 
-export interface Rendered {
-  readonly bytes: Uint8Array;
+export interface Rendered extends Written {
   /** The properties that have needed a typed cell. */
   readonly typed: readonly string[];
 }
@@ -80,23 +86,19 @@ function entityLine({ key, properties }: Entity, choice: ColumnChoice): string {
   return `${JSON.stringify(entityToJson({ key: isChosen(KEY_COLUMN, choice) ? key : undefined, properties: sorted }))}\n`;
 }
 
-export function render(setup: RenderSetup): (piece: Uint8Array) => Rendered {
+export async function render(setup: RenderSetup): Promise<(piece: Uint8Array) => Rendered> {
   if ('choice' in setup) {
-    return (piece) => ({
-      bytes: Buffer.from(
-        entitiesIn(piece)
-          .map((entity) => entityLine(decodeEntity(entity), setup.choice))
-          .join(''),
-      ),
-      typed: [],
-    });
+    return (piece) => {
+      const lines = entitiesIn(piece).map((entity) => entityLine(decodeEntity(entity), setup.choice));
+      return { bytes: Buffer.from(lines.join('')), rows: lines.length, typed: [] };
+    };
   }
-  const renderer = compileRenderer(setup.mapping, setup.home);
-  return (piece) => ({
-    bytes: csvRows(
-      entitiesIn(piece).map((entity) => renderer.render(decodeEntity(entity))),
-      setup.style,
-    ),
-    typed: [...renderer.typed],
-  });
+  const { mapping, home, table } = setup;
+  const writer = await writerFor(table.writing.format);
+  const renderer = compileRenderer(mapping, home, writer.capacity(table.writing));
+  const encode = writer.encoder(table);
+  return (piece) => {
+    const rows = entitiesIn(piece).map((entity) => renderer.render(decodeEntity(entity)));
+    return { bytes: encode(rows), rows: rows.length, typed: [...renderer.typed] };
+  };
 }

@@ -46,7 +46,7 @@ export async function* runOnThreads<Name extends TaskName>(
   threadCount: number,
 ): AsyncGenerator<[InputOf<Name>, OutputOf<Name>]> {
   // Set up here in any case, so that a faulty mapping fails with its own problem and not as a dead thread.
-  const runHere = setUp(name, setup);
+  const runHere = await setUp(name, setup);
   if (threadCount === 0) {
     for await (const input of inputs) yield [input, runHere(input)];
     return;

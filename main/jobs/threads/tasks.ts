@@ -23,12 +23,13 @@ export const TASKS = {
 
 export type TaskName = keyof typeof TASKS;
 export type SetupOf<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
-export type InputOf<Name extends TaskName> = Parameters<ReturnType<(typeof TASKS)[Name]>>[0];
-export type OutputOf<Name extends TaskName> = ReturnType<ReturnType<(typeof TASKS)[Name]>>;
+type Run<Name extends TaskName> = Extract<Awaited<ReturnType<(typeof TASKS)[Name]>>, (input: never) => unknown>;
+export type InputOf<Name extends TaskName> = Parameters<Run<Name>>[0];
+export type OutputOf<Name extends TaskName> = ReturnType<Run<Name>>;
 
-export function setUp<Name extends TaskName>(
+export async function setUp<Name extends TaskName>(
   name: Name,
   setup: SetupOf<Name>,
-): (input: InputOf<Name>) => OutputOf<Name> {
-  return (TASKS[name] as (setup: SetupOf<Name>) => (input: InputOf<Name>) => OutputOf<Name>)(setup);
+): Promise<(input: InputOf<Name>) => OutputOf<Name>> {
+  return (TASKS[name] as (setup: SetupOf<Name>) => Promise<(input: InputOf<Name>) => OutputOf<Name>>)(setup);
 }

@@ -3,7 +3,7 @@ import type { Converted } from '../../mapping/convert-block.ts';
 import { type InputOf, setUp, type SetupOf, type TaskName } from './tasks.ts';
 
 const { name, setup } = workerData as { name: TaskName; setup: SetupOf<TaskName> };
-const run = setUp(name, setup);
+const run = await setUp(name, setup);
 
 parentPort!.on('message', (input: InputOf<TaskName>) => {
   const output: object = run(input);

@@ -1,9 +1,11 @@
 import path from 'node:path';
+import { isDatabaseUrl } from '../../../common/formats.ts';
 import type { Mapping } from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
-import type { Layout, Reading } from '../../../common/reading.ts';
+import type { Detection, Layout, Reading } from '../../../common/reading.ts';
 import { partitionOf, type Target } from '../../../common/target.ts';
-import { certainLayout, firstBlock, readerFor } from '../../formats/index.ts';
+import { detectLayout } from '../../formats/detect.ts';
+import { dataFileOf, firstBlock, readerFor } from '../../formats/index.ts';
 import { stampOf } from '../../formats/input.ts';
 import { hasCells, type InputRecord } from '../../formats/records.ts';
 import { nameFinder, unmappedColumns } from '../../mapping/columns.ts';
@@ -12,10 +14,12 @@ import { habitsOf } from '../../mapping/habits.ts';
 import { addProfile, type Profile, profileRecords } from '../../mapping/profile.ts';
 import { isStrayColumn } from '../../mapping/propose.ts';
 import { runOnThreads, threadsFor } from '../threads/pool.ts';
+import { newScratchFile } from './scratch.ts';
 
 /** A file whose layout is known, with its first block read. */
 export interface OpenedFile {
   readonly file: string;
+  /** Of the file that holds the records. */
   readonly size: number;
   readonly reading: Reading;
   readonly layout: Layout;
@@ -30,10 +34,28 @@ const FIRST_BLOCK_BYTES = 128 * 1024;
 
 export type OnProgress = (fraction: number) => void;
 
-export async function openFile(given: string, reading: Reading = {}, knownLayout?: Layout): Promise<OpenedFile> {
-  const file = path.resolve(given);
-  const layout = knownLayout ?? (await certainLayout(file, reading));
-  const { size } = await stampOf(file);
+const placeOf = (given: string): string => (isDatabaseUrl(given) ? given : path.resolve(given));
+
+/** With `headOnly` it answers at once, from the start of the input. */
+export function detectInput(
+  given: string,
+  reading: Reading,
+  headOnly: boolean,
+  onProgress?: OnProgress,
+): Promise<Detection> {
+  return detectLayout(placeOf(given), reading, { headOnly, onProgress, newFile: newScratchFile });
+}
+
+/** Fails if there is any doubt of how to read the input. */
+export async function openFile(given: string, reading: Reading = {}, onProgress?: OnProgress): Promise<OpenedFile> {
+  const { layout, doubt } = await detectInput(given, reading, false, onProgress);
+  if (doubt) throw new Failure(doubt);
+  return openAs(given, reading, layout);
+}
+
+export async function openAs(given: string, reading: Reading, layout: Layout): Promise<OpenedFile> {
+  const file = placeOf(given);
+  const { size } = await stampOf(dataFileOf(file, layout));
   const block = await firstBlock(file, layout, undefined, FIRST_BLOCK_BYTES);
   const records = block ? [...readerFor(layout).parse(block, layout)] : [];
   const lines = block?.lines ?? new Uint32Array();
@@ -70,6 +92,7 @@ export function conversionFor(opened: OpenedFile, mapping: Mapping, target: Targ
     columns: layout.columns,
     habits: habitsOf(firstProfile, layout, reading),
     partition: partitionOf(target),
+    ...((layout.format === 'json' || layout.format === 'ndjson') && { nests: true }),
   };
   compile(conversion);
   const find = nameFinder(layout.columns);

@@ -1,15 +1,18 @@
+import { link as hardLink } from 'node:fs/promises';
 import { isUnfinished } from '../../../common/job.ts';
 import { columnsUsed } from '../../../common/mapping.ts';
 import type { Estimate, Line, Pace, Prices } from '../../../common/pace.ts';
 import { Failure } from '../../../common/problems.ts';
 import { compresses, kindIdentity, type Target } from '../../../common/target.ts';
 import type { KindState, UploadRequest, Workload } from '../../../common/upload.ts';
+import { dataFileOf } from '../../formats/index.ts';
 import { fingerprintOf } from '../../formats/input.ts';
 import { type KindShape, shapeOfKind } from '../../mapping/kind-shape.ts';
 import { createJob, listJobs } from '../history.ts';
 import { estimateNow } from '../estimating.ts';
 import { firstEntities, type Link } from '../reads.ts';
 import { conversionFor, type OpenedFile } from './opened-file.ts';
+import { keptInput } from './scratch.ts';
 import { kindsOf, type UploadSource } from './spec.ts';
 import { demandOf } from './workload.ts';
 
@@ -63,7 +66,7 @@ export async function createUpload(
   const { target, pace, compress, ifExists, append, deleteMissing, noUndo } = request;
   if (deleteMissing && conversion.mapping.key === 'auto') throw new Failure({ code: 'deleteNeedsKeys' });
   const { records, retryOf } = known;
-  const fingerprint = await fingerprintOf(file);
+  const fingerprint = await fingerprintOf(dataFileOf(file, layout));
   if (fingerprint.size !== size) throw new Failure({ code: 'inputChanged', file });
   const { kind } = conversion.mapping;
   const spec = {
@@ -77,7 +80,7 @@ export async function createUpload(
     deleteMissing,
     records,
   } as const;
-  return createJob({
+  const job = createJob({
     spec,
     file,
     kind,
@@ -90,4 +93,6 @@ export async function createUpload(
     retryOf,
     expected: records ?? null,
   });
+  if (layout.staged) await hardLink(layout.staged, keptInput(job));
+  return job;
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { EXTENSIONS, type InputFormat, isDatabaseUrl, splitName } from '../../../common/formats.ts';
 import { describeInEnglish, describeProblem } from '../../../common/messages/index.ts';
 import type { Problem } from '../../../common/problems.ts';
 import type { Layout } from '../../../common/reading.ts';
@@ -14,6 +15,8 @@ function reasonFor(problem: Problem, { encoding }: Layout): string {
   return firstUnencodable(reason, encoding) ? describeInEnglish(problem) : reason;
 }
 
+export const rejectsFormatOf = ({ format }: Layout): InputFormat => (format === 'sql' ? 'ndjson' : format);
+
 /** Writes the rejects of `input` into `folder`, in the input's own format, and returns the file's path. */
 export async function saveRejects(
   folder: string,
@@ -21,11 +24,8 @@ export async function saveRejects(
   layout: Layout,
   rejects: Iterable<Reject> | AsyncIterable<Reject>,
 ): Promise<string> {
-  const stem = path
-    .parse(input)
-    .name.replace(/(?:\.rejects)?(?:\.entities)?$/, '')
-    .slice(0, 60);
-  const file = path.join(folder, `${stem}.rejects.${layout.format === 'entities' ? 'entities.ndjson' : layout.format}`);
+  const stem = (isDatabaseUrl(input) ? 'table' : splitName(path.basename(input)).stem).replace(/\.rejects$/, '');
+  const file = path.join(folder, `${stem.slice(0, 60)}.rejects.${EXTENSIONS[rejectsFormatOf(layout)][0]}`);
   async function* worded(): AsyncGenerator<KeptReject> {
     for await (const { line, column = '', problem, raw } of rejects)
       yield { line: line!, column, reason: reasonFor(problem, layout), raw: raw! };

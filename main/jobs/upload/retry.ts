@@ -1,10 +1,33 @@
+import { isDelimited } from '../../../common/formats.ts';
 import { isUnfinished } from '../../../common/job.ts';
 import { Failure } from '../../../common/problems.ts';
-import type { Reading } from '../../../common/reading.ts';
+import type { Layout, Reading } from '../../../common/reading.ts';
 import { Journal } from '../journal.ts';
 import { lockJob } from '../runner.ts';
 import { openFile } from './opened-file.ts';
 import { createUpload, sourceFor } from './plan.ts';
+import { rejectsFormatOf } from './rejects-file.ts';
+
+/** The encoding and the delimiter are detected, since an editor may have saved the file in others. */
+function readingOfRejects(layout: Layout): Reading {
+  const format = rejectsFormatOf(layout);
+  const table = { headerRow: 1, totalsRow: 'keep' } as const;
+  if (format === 'xlsx') return { format, ...table };
+  if (!isDelimited(format)) {
+    const records = layout.parts?.find(({ option }) => option === 'records')?.chosen[0];
+    // A few records may lack some columns that the whole file had.
+    return { format, records, optionalColumns: [...layout.columns] };
+  }
+  return {
+    format: 'csv',
+    ...table,
+    expectEncoding: layout.encoding,
+    formulas: layout.guardsFormulas ? 'guarded' : 'plain',
+    quotes: layout.quotes,
+    lineEnd: layout.onlyLineEnd,
+    ...(!/^[,;|\t]/.test(layout.delimiter) && { delimiter: layout.delimiter }),
+  };
+}
 
 /** Makes a job that sends an ended job's corrected rejects, with that job's mapping and target. */
 export async function createRetry(id: string, correctedFile?: string): Promise<string> {
@@ -20,27 +43,13 @@ export async function createRetry(id: string, correctedFile?: string): Promise<s
   const { layout, conversion, duplicates, ifExists } = spec;
   const { target, compress, noUndo } = journal.get('heading');
   const { decimal, dateFormat, zone } = conversion.habits;
-  // The encoding and the delimiter are detected, since an editor may have saved it in others.
-  const reading: Reading = {
-    format: layout.format === 'tsv' ? 'csv' : layout.format,
-    expectEncoding: layout.encoding,
-    headerRow: 1,
-    totalsRow: 'keep',
-    formulas: layout.guardsFormulas ? 'guarded' : 'plain',
-    quotes: layout.quotes,
-    lineEnd: layout.onlyLineEnd,
-    ...(!/^[,;|\t]/.test(layout.delimiter) && { delimiter: layout.delimiter }),
+  const opened = await openFile(correctedFile ?? rejectsFile, {
+    ...readingOfRejects(layout),
     decimal,
     dateFormat,
     zone,
-  };
-  const opened = await openFile(correctedFile ?? rejectsFile, reading);
-  // Entities need not have every property, so a few of them may lack some that the whole file had.
-  const has = new Set(opened.layout.columns);
-  const properties = conversion.mapping.properties.filter(
-    (rule) => layout.format !== 'entities' || has.has(rule.from ?? rule.name),
-  );
-  const source = sourceFor(opened, { mapping: { ...conversion.mapping, properties }, target, duplicates });
+  });
+  const source = sourceFor(opened, { mapping: conversion.mapping, target, duplicates });
   const habits = opened.layout.delimiter === layout.delimiter ? conversion.habits : source.conversion.habits;
   const request = {
     target,

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
-import { Failure } from '../../../common/problems.ts';
+import { Failure, FinalFailure } from '../../../common/problems.ts';
 import { release } from '../../datastore/wire/release.ts';
-import { firstBlock } from '../../formats/index.ts';
+import { dataFileOf, firstBlock } from '../../formats/index.ts';
 import { confirmUnchanged, sameStamp, stampOf } from '../../formats/input.ts';
 import type { Block, Position } from '../../formats/records.ts';
 import { chooseIfExists, WHEN_CHANGED } from '../existing.ts';
@@ -17,6 +18,7 @@ import { KeyTable } from '../key-table.ts';
 import { missingUnits } from './missing.ts';
 import { prepareRows, rebuildRows } from './prepare.ts';
 import { saveRejects } from './rejects-file.ts';
+import { keptInput } from './scratch.ts';
 import type { UploadSource, UploadSpec } from './spec.ts';
 
 /** A retry must not undo its original's choice among duplicates, so it is told of the keys that were sent. */
@@ -35,15 +37,16 @@ function takenKeys(journal: Journal): TakenKeys {
 
 async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
   const { journal, courier } = context;
-  const { fingerprint, layout, conversion } = spec;
-  const source: UploadSource = { ...spec, file: journal.get('file')!, size: fingerprint.size };
+  const { fingerprint, conversion } = spec;
+  const layout = { ...spec.layout, staged: spec.layout.staged && keptInput(journal.id) };
+  const source: UploadSource = { ...spec, layout, file: journal.get('file')!, size: fingerprint.size };
 
   const choice = choiceNeeded(conversion.mapping, spec);
   const chosen = await chooseIfExists(context, spec.ifExists, choice && new Failure(choice));
   const ifExists = conversion.mapping.key === 'auto' ? undefined : chosen;
 
   const refuseIfChanged = async (): Promise<void> => {
-    if (!sameStamp(await stampOf(source.file), fingerprint))
+    if (!sameStamp(await stampOf(dataFileOf(source.file, layout)), fingerprint))
       throw new Failure({ code: 'inputChanged', file: source.file });
   };
   const blockAt = async (from: unknown): Promise<Block> => {
@@ -51,7 +54,7 @@ async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
     await refuseIfChanged();
     return block!;
   };
-  const convert = setUp('convert', source);
+  const convert = await setUp('convert', source);
 
   async function* unitsOfFile(from: Position | undefined, taken: TakenKeys): AsyncGenerator<Unit> {
     let seen = journal.totals().read;
@@ -90,7 +93,7 @@ async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
       const taken = takenKeys(journal);
       const { missing } = (from ?? {}) as { missing?: ScanPosition };
       if (!missing) yield* unitsOfFile(from as Position | undefined, taken);
-      if (!spec.deleteMissing) return;
+      if (!spec.deleteMissing || layout.broken) return;
       await settled();
       // A rejected row may be an entity's only mention in the file.
       if (journal.totals().rejected === 0)
@@ -99,6 +102,10 @@ async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
 
     rebuild: async (from, unit) => rebuildRows(convert(await blockAt(from)), unit, spec.ifExists),
     reject: async (from, row, problem) => rejectOf(source, await blockAt(from), { record: row, problem }),
+
+    async finish() {
+      if (layout.broken) throw new FinalFailure(layout.broken);
+    },
   };
 }
 
@@ -106,6 +113,10 @@ export const uploadJob: JobBehaviour<UploadSpec> = {
   open,
 
   async checkInput(journal, spec, movedTo) {
+    if (spec.layout.staged) {
+      journal.set('spec', { ...spec, fingerprint: await confirmUnchanged(keptInput(journal.id), spec.fingerprint) });
+      return;
+    }
     const file = movedTo === undefined ? journal.get('file')! : path.resolve(movedTo);
     if (movedTo === undefined && !existsSync(file)) throw new Failure({ code: 'inputMissing', file, job: journal.id });
     // Another file can have the same size and time, so one in a new place is always read through.
@@ -117,4 +128,5 @@ export const uploadJob: JobBehaviour<UploadSpec> = {
   },
 
   saveRejects: (journal, { layout }) => saveRejects(journal.folder, journal.get('file')!, layout, journal.rejects()),
+  cleanUp: ({ id }) => rm(keptInput(id), { force: true }),
 };
