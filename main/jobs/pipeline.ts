@@ -1,6 +1,7 @@
 import { rowsOf } from '../datastore/wire/mutations.ts';
 import type { Wakeup } from '../pacing/waiting.ts';
 import type { Sender } from '../pacing/sender.ts';
+import type { Crew } from './crew.ts';
 import type { Journal } from './journal.ts';
 import type { ReadyUnit, Work } from './work.ts';
 
@@ -8,6 +9,7 @@ const MAX_UNITS_PREPARING = 48;
 
 export interface Pipeline {
   readonly work: Work;
+  readonly crew: Crew;
   readonly journal: Journal;
   readonly sender: Sender<ReadyUnit>;
   readonly wakeup: Wakeup;
@@ -18,7 +20,7 @@ export interface Pipeline {
  * Prepares units side by side but journals them in order, each before any of it is sent. So a resumed job finishes
  * the units that the journal has, and its source goes on after the last of them.
  */
-export async function feedSender({ work, journal, sender, wakeup, halt }: Pipeline): Promise<void> {
+export async function feedSender({ work, crew, journal, sender, wakeup, halt }: Pipeline): Promise<void> {
   const coming = { units: 0, rows: 0, bytes: 0 };
   const room = async (): Promise<void> => {
     while (!sender.wantsMore(coming) || coming.units >= MAX_UNITS_PREPARING) await wakeup.wait();
@@ -37,7 +39,7 @@ export async function feedSender({ work, journal, sender, wakeup, halt }: Pipeli
       const kept = unit.receipt.digests.some(Boolean) ? unit.writes : unit.receipt.keys;
       const writes = kept ?? (await work.rebuild!(journal.positionAfter(id - 1), unit));
       sender.add(
-        { id, writes, before: unit.before, groups: unit.groups },
+        { id, writes, receipt: unit.receipt, before: unit.before, groups: unit.groups },
         rowsOf(writes).filter((row) => outcomeOf(row) === undefined),
       );
     }
@@ -51,14 +53,16 @@ export async function feedSender({ work, journal, sender, wakeup, halt }: Pipeli
         coming.bytes += sign * bytes;
       };
       track(1);
-      const prepared = unit.prepare();
+      const prepared = unit
+        .prepare()
+        .then(async (made) => (work.rebuild ? made : { ...made, writes: await crew.fetch(made.writes) }));
       prepared.catch(halt);
       journalled = journalled.then(async () => {
         const preparation = await prepared;
-        const { writes, before, groups } = preparation;
+        const { writes, receipt, before, groups } = preparation;
         const id = journal.addUnit(preparation, !work.rebuild);
         track(-1);
-        sender.add({ id, writes, before, groups }, rowsOf(writes));
+        sender.add({ id, writes, receipt, before, groups }, rowsOf(writes));
       });
       journalled.catch(halt);
       wakeup.throwIfStopped();

@@ -15,6 +15,9 @@ const PUSHBACK_SHOWN_MS = 5000;
 
 export const smoothed = (sofar: number | undefined, latest: number): number => (sofar ?? latest) * 0.8 + latest * 0.2;
 
+/** The bulk of a request, or only its size where a worker has the bytes. */
+type Payload = readonly Uint8Array[] | number;
+
 export type Send<Result> = (deadline: number) => Promise<Result>;
 
 export type Attempt<Result> =
@@ -92,7 +95,7 @@ export class Courier {
 
   /** Call within `inTurn`. Resolves once the request is on its way; `ended` rejects only if the job cannot go on. */
   async launch<Result>(
-    payload: readonly Uint8Array[],
+    payload: Payload,
     send: Send<Result>,
     replyBytes = 0,
   ): Promise<{ ended: Promise<Attempt<Result>> }> {
@@ -172,7 +175,8 @@ export class Courier {
     }
   }
 
-  #sizeAsSent(payload: readonly Uint8Array[]): number {
+  #sizeAsSent(payload: Payload): number {
+    if (typeof payload === 'number') return Math.ceil(payload * this.compression) + CALL_OVERHEAD_BYTES;
     const bytes = payload.reduce((total, { length }) => total + length, 0);
     if (!this.#options.store.compressing || bytes === 0) return bytes + CALL_OVERHEAD_BYTES;
     if (this.#requests++ % MEASURE_EVERY === 0 || this.throttle.pace.bandwidth !== undefined) {

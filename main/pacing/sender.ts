@@ -1,7 +1,8 @@
 import type { Hold } from '../../common/job.ts';
 import { Failure } from '../../common/problems.ts';
 import { slicesOf } from '../datastore/wire/mutations.ts';
-import { countRows, groupsIn, halves, type Outgoing, type Part, type Parts, type Room } from './batches.ts';
+import { isParked } from '../datastore/wire/parked.ts';
+import { countBytes, countRows, groupsIn, halves, type Outgoing, type Part, type Parts, type Room } from './batches.ts';
 import { type Attempt, type Courier, smoothed } from './courier.ts';
 import { type Batch, SendQueue } from './send-queue.ts';
 
@@ -14,8 +15,8 @@ const MAX_WAITING_BYTES = 48 * 1024 * 1024;
 const LOOKAHEAD_SECONDS = 3;
 
 export interface Delivery<Unit extends Outgoing> {
-  /** Writes the rows and records that it has. `slices` are their mutations. */
-  write(parts: Parts<Unit>, slices: readonly Uint8Array[], deadline: number): Promise<void>;
+  /** Writes the rows and records that it has. */
+  write(parts: Parts<Unit>, deadline: number): Promise<void>;
   /** The store refuses this row, even alone. */
   refuse(part: Part<Unit>, reason: string): Promise<void>;
 }
@@ -106,12 +107,14 @@ export class Sender<Unit extends Outgoing> {
     const admission = throttle.admit();
     const batch = 'rows' in admission ? this.#queue.take(this.#room(admission.rows)) : undefined;
     if (!batch) return;
-    const slices = batch.parts.flatMap(({ unit, rows }) => slicesOf(unit.writes, rows));
+    const payload = batch.parts.some(({ unit }) => isParked(unit.writes))
+      ? countBytes(batch.parts)
+      : batch.parts.flatMap(({ unit, rows }) => slicesOf(unit.writes, rows));
     const commit = { parts: batch.parts, endedAt: Infinity };
-    const { ended } = await this.#courier.launch(slices, async (deadline) => {
+    const { ended } = await this.#courier.launch(payload, async (deadline) => {
       const startedAt = performance.now();
       throttle.spendEntities(countRows(batch.parts));
-      await this.#delivery.write(batch.parts, slices, deadline);
+      await this.#delivery.write(batch.parts, deadline);
       this.latencyMs = smoothed(this.latencyMs, performance.now() - startedAt);
     });
     if (batch.parts.some(({ unit }) => unit.groups)) {
