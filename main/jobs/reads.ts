@@ -8,12 +8,15 @@ import type { Entity } from '../datastore/values.ts';
 import { decodeEntity, pathOf } from '../datastore/wire/decode.ts';
 import type { Courier } from '../pacing/courier.ts';
 import { quickCourier } from '../pacing/quick-calls.ts';
+import type { Crew } from './crew.ts';
 import { homeFolder } from './home.ts';
 
 /** A store and the courier that its calls go through. */
 export interface Link {
   readonly store: Store;
   readonly courier: Courier;
+  /** Within a job, who reads its scans. */
+  readonly crew?: Crew;
 }
 
 /** For reads outside any job. */

@@ -11,6 +11,7 @@ import { homeFolder } from './home.ts';
 import { behaviourOf } from './job-types.ts';
 import { Journal } from './journal.ts';
 import { Ledger } from './ledger.ts';
+import { localCrew } from './local-crew.ts';
 import { tryLock } from './locks.ts';
 import { logFailure, logJob } from './log.ts';
 import { Monitor } from './monitor.ts';
@@ -156,14 +157,15 @@ async function work(
     using _turn = await takeTurn({ journal, ledger, monitor, wakeup, isNext });
     refuseIfOvertaken(journal, ledger);
     const spec = journal.get('spec');
+    const crew = localCrew({ store, courier });
     const opened = await behaviourOf(spec).open(
-      { journal, store, courier, openStore: open, hasWord: options.hasWord ?? false },
+      { journal, store, courier, crew, openStore: open, hasWord: options.hasWord ?? false },
       spec,
     );
-    const sender = new Sender(courier, delivery(store, opened, journal, ledger), halt);
+    const sender = new Sender(courier, delivery(crew, opened, journal, ledger), halt);
     monitor.sender = sender;
     monitor.waitingFor = undefined;
-    await Promise.all([feedSender({ work: opened, journal, sender, wakeup, halt }), sender.run()]);
+    await Promise.all([feedSender({ work: opened, crew, journal, sender, wakeup, halt }), sender.run()]);
     monitor.waitingFor = { by: 'finishing' };
     if (!ending) await opened.finish?.();
     monitor.tick();

@@ -5,6 +5,7 @@ import type { Store } from '../datastore/store.ts';
 import type { Mutations } from '../datastore/wire/mutations.ts';
 import type { Receipt } from '../datastore/wire/receipt.ts';
 import type { Courier } from '../pacing/courier.ts';
+import type { Crew } from './crew.ts';
 import type { Journal } from './journal.ts';
 import type { StoredUnit } from './unit-packing.ts';
 
@@ -53,7 +54,7 @@ export interface Preparation {
 }
 
 /** A journalled unit on its way to the store. */
-export interface ReadyUnit extends Pick<Preparation, 'writes' | 'before'> {
+export interface ReadyUnit extends Pick<Preparation, 'writes' | 'before' | 'receipt'> {
   readonly id: number;
   readonly groups: Uint32Array | undefined;
 }
@@ -91,6 +92,7 @@ export interface WorkContext {
   readonly journal: Journal;
   readonly store: Store;
   readonly courier: Courier;
+  readonly crew: Crew;
   /** Another store, which is closed with the job. */
   readonly openStore: (target: Target) => Promise<Store>;
   /** The user has said to go on with whatever the job paused to ask about. */

@@ -39,7 +39,7 @@ function sending(
   const sender = new Sender<Outgoing>(
     courier,
     {
-      async write(parts, _, deadline) {
+      async write(parts, deadline) {
         const commit = { at: Date.now(), rows: countRows(parts), bytes: countBytes(parts), deadline };
         commits.push(commit);
         days.set(nextQuotaReset(commit.at), writtenToday() + commit.rows);

@@ -69,6 +69,8 @@ export class Channel {
 
   #send(method: Method, request: Buffer, metadata: grpc.Metadata, deadline: number): Promise<Buffer> {
     if (this.#closed) return Promise.reject(new StoreError('CANCELLED', 'The connection is closed', true));
+    // A process that was stalled must not send what others have since given up waiting for.
+    if (Date.now() >= deadline) return Promise.reject(new StoreError('DEADLINE_EXCEEDED', 'Deadline exceeded', true));
     return new Promise((resolve, reject) => {
       const path = `/google.datastore.v1.Datastore/${method}`;
       const call = this.#client.makeUnaryRequest(path, asIs, asIs, request, metadata, { deadline }, (error, reply) => {

@@ -1,21 +1,16 @@
 import { Failure } from '../../../common/problems.ts';
 import { partitionOf, type Target } from '../../../common/target.ts';
 import type { IfExists } from '../../../common/upload.ts';
-import { formatKeyPath } from '../../datastore/key-text.ts';
-import { needsReserving } from '../../datastore/limits.ts';
-import { sameEntity } from '../../datastore/same-content.ts';
-import type { Encoded } from '../../datastore/store.ts';
-import { decodeEntity } from '../../datastore/wire/decode.ts';
-import { encode, writeEntity } from '../../datastore/wire/encode.ts';
-import { type Mutation, upsertOf } from '../../datastore/wire/mutations.ts';
-import { hashOfKey } from '../../mapping/key-hash.ts';
-import { compileTransfer, type Transfer } from '../../mapping/transfer.ts';
-import { chooseIfExists, meetStored, WHEN_CHANGED } from '../existing.ts';
+import { packMutations, rowsOf, upsertOf } from '../../datastore/wire/mutations.ts';
+import { HASH_WORDS } from '../../mapping/key-hash.ts';
+import type { Transfer } from '../../mapping/transfer.ts';
+import { chooseIfExists, WHEN_CHANGED } from '../existing.ts';
 import type { JobBehaviour } from '../job-behaviour.ts';
 import { KeyTable } from '../key-table.ts';
-import { groupsOf, preparedWrites } from '../prepared-writes.ts';
-import { keyText, selected, type SelectionSpec } from '../scan/selected.ts';
-import type { Reject, Unit, Work, WorkContext } from '../work.ts';
+import type { ScannedPage } from '../scan/scan.ts';
+import { type Selected, selected, type SelectionSpec } from '../scan/selected.ts';
+import type { Unit, Work, WorkContext } from '../work.ts';
+import type { SourcePage } from './steps.ts';
 
 export interface CopySpec extends SelectionSpec, Pick<Transfer, 'rename' | 'mapping'> {
   readonly type: 'copy';
@@ -31,68 +26,52 @@ export function transferOf({ rename, mapping }: CopySpec, source: Target, target
 export const changesKeys = ({ mapping }: Pick<CopySpec, 'mapping'>): boolean =>
   mapping !== undefined && (mapping.key !== 'auto' || Boolean(mapping.parent?.length));
 
+const sourceOf = ({ entities, whole, repeats = [] }: ScannedPage): SourcePage =>
+  whole ? { whole, repeats } : { whole: packMutations(entities.map(upsertOf)), repeats: [] };
+
 async function open(context: WorkContext, spec: CopySpec): Promise<Work> {
-  const { journal, courier } = context;
+  const { journal, courier, crew } = context;
   const { source, target, writesTo } = journal.get('heading');
   const needed = (): Failure | undefined =>
     spec.ifExists ? undefined : new Failure({ code: 'kindHasKeys', kind: writesTo.join(', ') });
   const ifExists = spec.inPlace ? undefined : await chooseIfExists(context, spec.ifExists, needed());
-  const transfer = compileTransfer(transferOf(spec, source!, target));
-  const reading = { store: await context.openStore(source!), courier };
+  const { inPlace } = spec;
+  const setup = { ...transferOf(spec, source!, target), buildsKeys: changesKeys(spec) };
+  const reading = { store: await context.openStore(source!), courier, crew };
 
   async function* units(from: unknown): AsyncGenerator<Unit> {
-    // Keys that a mapping builds can repeat. Their claims are told from the scan's by being hashed in another partition.
-    const built = changesKeys(spec) ? KeyTable.of(journal.claims()) : undefined;
-    for await (const { pages, bytes, claims: scanClaims, ...rest } of selected(
-      reading,
-      journal,
-      spec,
-      { snapshot: !spec.inPlace },
-      from,
-    )) {
-      const sources = pages.flatMap(({ entities }) => entities);
-      const rejects: Reject[] = [];
+    // Keys that a mapping builds can repeat.
+    const built = setup.buildsKeys ? KeyTable.of(journal.claims()) : undefined;
+    const waiting: Omit<Selected, 'pages'>[] = [];
+    async function* sources(): AsyncGenerator<SourcePage[]> {
+      const how = { snapshot: !inPlace, mayPark: true };
+      for await (const { pages, ...rest } of selected(reading, journal, spec, how, from)) {
+        waiting.push(rest);
+        yield pages.map(sourceOf);
+      }
+    }
+    for await (const [pages, transferred] of crew.each('transfer', setup, sources(), 0)) {
+      const { mutations, keyHashes, groups, toReserve, rejects } = transferred;
+      const { bytes, claims: scanClaims, ...rest } = waiting.shift()!;
       const claims = [...(scanClaims ?? [])];
-      const toReserve: number[] = [];
-      const rows = sources.map((encoded, row): Mutation | undefined => {
-        const original = decodeEntity(encoded);
-        const entity = transfer(original);
-        const hash =
-          built && !('problem' in entity) ? hashOfKey({ partition: BUILT, path: entity.key!.path }) : undefined;
-        const repeats = hash && built!.lineOf(hash, 0) !== 0;
-        if ('problem' in entity || repeats) {
-          const why =
-            'problem' in entity
-              ? entity
-              : { problem: { code: 'sameNewKey', key: formatKeyPath(entity.key!.path) } as const };
-          rejects.push({ row, key: formatKeyPath(original.key!.path), ...why });
-          return undefined;
-        }
-        if (hash) claims.push(...hash, built!.claim(hash, 0, 1));
-        if (needsReserving(entity.key!.path)) toReserve.push(row);
-        return upsertOf(encode(writeEntity, entity));
-      });
-      const settled = { ...rest, claims: Uint32Array.from(claims), groups: groupsOf(rows) };
-
-      const prepareInPlace = (stored: readonly Encoded[]): ReturnType<Unit['prepare']> => {
-        const changed = rows.map((row, at) => (sameEntity(row?.entity, stored[at]) ? undefined : row));
-        const skipped = rows.length - rejects.length - changed.filter(Boolean).length;
-        return Promise.resolve({ ...settled, skipped, rejects, ...preparedWrites(changed, stored) });
+      const repeats: number[] = [];
+      for (const row of built ? rowsOf(mutations) : []) {
+        const hash = keyHashes.subarray(row * HASH_WORDS, (row + 1) * HASH_WORDS);
+        if (built!.lineOf(hash, 0) === 0) claims.push(...hash, built!.claim(hash, 0, 1));
+        else repeats.push(row);
+      }
+      yield {
+        rows: rest.read,
+        bytes,
+        async prepare() {
+          const met = await crew.run('meetCopies', { pages, mutations, toReserve, repeats, inPlace, ifExists });
+          for (const spent of [mutations, ...pages.map(({ whole }) => whole)]) crew.release(spent);
+          return { ...rest, ...met, groups, claims: Uint32Array.from(claims), rejects: [...rejects, ...met.rejects] };
+        },
       };
-      const prepareElsewhere = async (): ReturnType<Unit['prepare']> => {
-        const { misfits, ...met } = await meetStored(context, rows, { ifExists, toReserve });
-        return {
-          ...settled,
-          ...met,
-          rejects: [...rejects, ...misfits.map(({ row, problem }) => ({ row, key: keyText(rows[row]!.key), problem }))],
-        };
-      };
-      yield { rows: rows.length, bytes, prepare: () => (spec.inPlace ? prepareInPlace(sources) : prepareElsewhere()) };
     }
   }
   return { whenChanged: spec.inPlace ? 'rebase' : WHEN_CHANGED[ifExists ?? 'replace'], units };
 }
-
-const BUILT = { project: '', database: '', namespace: 'built' };
 
 export const copyJob: JobBehaviour<CopySpec> = { open };

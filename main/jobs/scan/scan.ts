@@ -1,10 +1,11 @@
 import { Failure } from '../../../common/problems.ts';
 import { type Filter, inequalityProperties } from '../../datastore/filter/filter.ts';
 import { formatKeyPath, parseKeyPath } from '../../datastore/key-text.ts';
-import type { Encoded, Page } from '../../datastore/store.ts';
+import type { Encoded } from '../../datastore/store.ts';
 import type { KeyPath, Timestamp } from '../../datastore/values.ts';
 import { pathOf } from '../../datastore/wire/decode.ts';
 import { CONCURRENCY } from '../../pacing/capacity.ts';
+import { type PageRead, readPage } from '../crew.ts';
 import type { Link } from '../reads.ts';
 import { evenlySpaced, guessKeysAfter, splitPointsAmong } from './split.ts';
 
@@ -39,11 +40,15 @@ export interface ScanRequest {
   readonly snapshot?: boolean;
   /** Reads count against the caps, as they do in a job that writes nothing. */
   readonly paced?: boolean;
+  /** Workers may keep the entities, and send only their keys. */
+  readonly mayPark?: boolean;
 }
 
-export interface ScannedPage {
+export interface ScannedPage extends Pick<PageRead, 'bytes' | 'whole'> {
   readonly kind: string;
   readonly entities: readonly Encoded[];
+  /** Which of `whole` have been left out of `entities`, since an earlier page had them. */
+  readonly repeats?: readonly number[];
 }
 
 export interface Scanned {
@@ -60,7 +65,7 @@ export class Scan {
   readonly #isInKeyOrder: boolean;
   readonly #waiting: Stretch[];
   readonly #asked = new Map<Stretch, Promise<unknown>>();
-  readonly #arrived: { stretch: Stretch; page: Page }[] = [];
+  readonly #arrived: { stretch: Stretch; page: PageRead }[] = [];
   readonly #entityBytes = new Map<string, number>();
   readonly #scattered = new Set<string>();
   #snapshot: ScanPosition['snapshot'];
@@ -82,7 +87,8 @@ export class Scan {
         if (this.#arrived.length === 0) await Promise.race(this.#asked.values());
         const { stretch, page } = this.#arrived.shift()!;
         await this.#advance(stretch, page);
-        if (page.entities.length > 0) pages.push({ kind: stretch.kind, entities: page.entities });
+        const { entities, bytes, whole } = page;
+        if (entities.length > 0) pages.push({ kind: stretch.kind, entities, bytes, whole });
         size.rows += page.entities.length;
         size.bytes += page.entities.length * this.#entityBytes.get(stretch.kind)!;
       } while (
@@ -124,9 +130,9 @@ export class Scan {
     }
   }
 
-  async #fetch(stretch: Stretch, limit: number): Promise<Page> {
-    const { store, courier } = this.#link;
-    const { filter, keysOnly } = this.#request;
+  async #fetch(stretch: Stretch, limit: number): Promise<PageRead> {
+    const { store, courier, crew = { readPage } } = this.#link;
+    const { filter, keysOnly, mayPark = false } = this.#request;
     const range = { after: pathIn(stretch.after), upTo: pathIn(stretch.upTo) };
     const query = {
       kind: stretch.kind,
@@ -145,10 +151,10 @@ export class Scan {
     try {
       const page = await courier.call(
         [],
-        (deadline) => store.query({ ...query, readTime: readTime() }, deadline),
+        (deadline) => crew.readPage(store, { ...query, readTime: readTime() }, deadline, mayPark),
         limit * (this.#entityBytes.get(stretch.kind) ?? 0),
       );
-      const bytes = page.entities.reduce((total, { length }) => total + length, 0);
+      const { bytes } = page;
       if (bytes > 0) this.#entityBytes.set(stretch.kind, bytes / page.entities.length);
       courier.noteReceived(bytes);
       return page;
@@ -165,7 +171,7 @@ export class Scan {
     }
   }
 
-  async #advance(stretch: Stretch, { entities, cursor, readTime }: Page): Promise<void> {
+  async #advance(stretch: Stretch, { entities, cursor, readTime }: PageRead): Promise<void> {
     const { kind, upTo } = stretch;
     if (this.#snapshot === 'wanted') this.#snapshot = readTime ? { readTime, takenAt: Date.now() } : 'none';
     this.#asked.delete(stretch);

@@ -5,7 +5,7 @@ import { HASH_WORDS, hashOfKey } from '../../mapping/key-hash.ts';
 import type { Journal } from '../journal.ts';
 import { KeyTable } from '../key-table.ts';
 import type { Link } from '../reads.ts';
-import { Scan, type Scanned, type ScanPosition, type ScanRequest } from './scan.ts';
+import { Scan, type Scanned, type ScannedPage, type ScanPosition, type ScanRequest } from './scan.ts';
 
 /** The part of a job's spec that says which entities it works on. */
 export interface SelectionSpec {
@@ -29,7 +29,7 @@ export async function* selected(
   link: Link,
   journal: Journal,
   { kinds, where, count }: SelectionSpec,
-  how: Pick<ScanRequest, 'keysOnly' | 'snapshot' | 'paced'>,
+  how: Pick<ScanRequest, 'keysOnly' | 'snapshot' | 'paced' | 'mayPark'>,
   from: unknown,
 ): AsyncGenerator<Selected> {
   const filter = parseFilter(where, link.store.partition);
@@ -44,16 +44,19 @@ export async function* selected(
       claims.push(...hash.subarray(0, HASH_WORDS), 1);
       return true;
     };
-    const pages = seen
-      ? scanned.pages.map(({ kind, entities }) => ({ kind, entities: entities.filter(isNew) }))
-      : scanned.pages;
-    const all = pages.flatMap(({ entities }) => entities);
-    total += all.length;
+    const withoutRepeats = (page: ScannedPage): ScannedPage => {
+      const isKept = page.entities.map(isNew);
+      const repeats = [...isKept.keys()].filter((row) => !isKept[row]);
+      return { ...page, entities: page.entities.filter((_, row) => isKept[row]), repeats };
+    };
+    const pages = seen ? scanned.pages.map(withoutRepeats) : scanned.pages;
+    const read = pages.reduce((sum, { entities }) => sum + entities.length, 0);
+    total += read;
     yield {
       pages,
       next: scanned.next,
-      read: all.length,
-      bytes: all.reduce((sum, { length }) => sum + length, 0),
+      read,
+      bytes: pages.reduce((sum, { bytes }) => sum + bytes, 0),
       claims: seen && Uint32Array.from(claims),
       expected: count === undefined ? undefined : Math.max(count, total),
     };

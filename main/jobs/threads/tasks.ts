@@ -4,12 +4,14 @@ import type { Block } from '../../formats/records.ts';
 import type { Conversion } from '../../mapping/compile.ts';
 import { blockConverter, type Converted } from '../../mapping/convert-block.ts';
 import { type Profile, profileRecords } from '../../mapping/profile.ts';
+import { transfer } from '../copy/steps.ts';
 import { lookOver, render } from '../download/tasks.ts';
 
 /** The work that threads share. Each task is set up once, and then run on many inputs. */
 export const TASKS = {
   lookOver,
   render,
+  transfer,
 
   profile({ layout }: { layout: Layout }): (block: Block) => Profile {
     return (block) => profileRecords(readerFor(layout).parse(block, layout), block.lines, layout);

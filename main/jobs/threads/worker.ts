@@ -7,5 +7,10 @@ const run = await setUp(name, setup);
 
 parentPort!.on('message', (input: InputOf<TaskName>) => {
   const output: object = run(input);
-  parentPort!.postMessage(output, 'mutations' in output ? [(output as Converted).mutations.bytes.buffer] : []);
+  const buffers = 'mutations' in output ? [(output as Converted).mutations.bytes.buffer] : [];
+  // A small one may be Node's shared pool, which cannot be handed over.
+  parentPort!.postMessage(
+    output,
+    buffers.filter(({ byteLength }) => byteLength > Buffer.poolSize),
+  );
 });

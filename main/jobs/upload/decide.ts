@@ -27,6 +27,7 @@ export interface TakenKeys {
 export interface Cutting {
   readonly blockBytes?: number;
   readonly threads?: number;
+  readonly each?: typeof runOnThreads;
   readonly onProgress?: (() => void) | undefined;
 }
 
@@ -48,7 +49,7 @@ function convertedBlocks(
 ): AsyncGenerator<[Block, Converted]> {
   const { file, size, layout, conversion } = source;
   const blocks = readerFor(layout).blocks(file, layout, from, cutting.blockBytes);
-  return runOnThreads('convert', { layout, conversion }, blocks, cutting.threads ?? threadsFor(size));
+  return (cutting.each ?? runOnThreads)('convert', { layout, conversion }, blocks, cutting.threads ?? threadsFor(size));
 }
 
 /** Duplicates are decided here, on one thread and in file order, so the result never depends on timing. */

@@ -10,7 +10,8 @@ import {
   withKey,
 } from '../../datastore/wire/mutations.ts';
 import { type Converted, OUTCOME } from '../../mapping/convert-block.ts';
-import { meetStored, reserveIds, resolveExisting } from '../existing.ts';
+import type { Crew } from '../crew.ts';
+import { meetStored, type Met, reserveIds, resolveExisting } from '../existing.ts';
 import { callInChunks, type Link } from '../reads.ts';
 import type { Preparation } from '../work.ts';
 import { type Decided, rejectOf } from './decide.ts';
@@ -18,25 +19,42 @@ import type { UploadSource } from './spec.ts';
 
 export type PreparedRows = Pick<Preparation, 'skipped' | 'rejects' | 'writes' | 'receipt' | 'before'>;
 
+/** Some rows of a converted block. */
+interface Rows extends Pick<Converted, 'mutations'> {
+  readonly rows: readonly number[];
+}
+
+const keysOf = ({ mutations, rows }: Rows): Uint8Array[] => rows.map((row) => mutationAt(mutations, row)!.key);
+
 /** Fixes a block's IDs and, unless `ifExists` is undefined because the kind was empty, meets what is stored. */
 export async function prepareRows(
-  link: Link,
+  crew: Crew,
   source: UploadSource,
   decided: Decided,
   ifExists: IfExists | undefined,
 ): Promise<PreparedRows> {
   const { block, converted, rows, skipped, rejects } = decided;
   const { outcomes, mutations, receipt } = converted;
-  const keysOf = (some: readonly number[]): Uint8Array[] => some.map((row) => mutationAt(mutations, row)!.key);
-  const needingIds = rows.filter((row) => outcomes[row] === OUTCOME.needsId);
-  const toReserve = rows.filter((row) => outcomes[row] === OUTCOME.keyedToReserve);
-  if (!ifExists && needingIds.length === 0 && rows.length === rowsOf(mutations).length) {
+  if (!ifExists && !outcomes.includes(OUTCOME.needsId) && rows.length === rowsOf(mutations).length) {
     // The bytes that the thread made go out as they are.
-    await reserveIds(link, keysOf(toReserve));
+    const toReserve = rows.filter((row) => outcomes[row] === OUTCOME.keyedToReserve);
+    if (toReserve.length > 0) await crew.run('reserveRows', { mutations, rows: toReserve });
     return { skipped, rejects, writes: mutations, receipt };
   }
+  const { misfits, ...met } = await crew.run('meetRows', { outcomes, mutations, rows, ifExists });
+  const tooLarge = misfits.map(({ row, problem }) => rejectOf(source, block, { record: row, problem }));
+  return { ...met, skipped: skipped + met.skipped, rejects: [...rejects, ...tooLarge] };
+}
 
-  const ids = await callInChunks(link.courier, keysOf(needingIds), (keys, deadline) =>
+export const reserveRows = (link: Link, rows: Rows): Promise<void> => reserveIds(link, keysOf(rows));
+
+export async function meetRows(
+  link: Link,
+  { outcomes, mutations, rows, ifExists }: Rows & Pick<Converted, 'outcomes'> & { ifExists: IfExists | undefined },
+): Promise<Met> {
+  const needingIds = rows.filter((row) => outcomes[row] === OUTCOME.needsId);
+  const toReserve = rows.filter((row) => outcomes[row] === OUTCOME.keyedToReserve);
+  const ids = await callInChunks(link.courier, keysOf({ mutations, rows: needingIds }), (keys, deadline) =>
     link.store.allocateIds(keys, deadline),
   );
   const incoming = Array.from<Mutation | undefined>({ length: outcomes.length });
@@ -47,9 +65,7 @@ export async function prepareRows(
       path: path.with(-1, { kind: path.at(-1)!.kind, id: ids[at] }),
     }));
   }
-  const { misfits, ...met } = await meetStored(link, incoming, { ifExists, toReserve, fresh: new Set(needingIds) });
-  const tooLarge = misfits.map(({ row, problem }) => rejectOf(source, block, { record: row, problem }));
-  return { ...met, skipped: skipped + met.skipped, rejects: [...rejects, ...tooLarge] };
+  return meetStored(link, incoming, { ifExists, toReserve, fresh: new Set(needingIds) });
 }
 
 /** The same writes as `prepareRows` made, from the block converted afresh and the journal's keys and old values. */

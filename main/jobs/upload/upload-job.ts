@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { Failure, FinalFailure } from '../../../common/problems.ts';
+import { totalSize } from '../../datastore/wire/parked.ts';
 import { release } from '../../datastore/wire/release.ts';
 import { dataFileOf, firstBlock } from '../../formats/index.ts';
 import { confirmUnchanged, sameStamp, stampOf } from '../../formats/input.ts';
@@ -36,7 +37,7 @@ function takenKeys(journal: Journal): TakenKeys {
 }
 
 async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
-  const { journal, courier } = context;
+  const { journal, courier, crew } = context;
   const { fingerprint, conversion } = spec;
   const layout = { ...spec.layout, staged: spec.layout.staged && keptInput(journal.id) };
   const source: UploadSource = { ...spec, layout, file: journal.get('file')!, size: fingerprint.size };
@@ -58,7 +59,7 @@ async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
 
   async function* unitsOfFile(from: Position | undefined, taken: TakenKeys): AsyncGenerator<Unit> {
     let seen = journal.totals().read;
-    const cutting = { onProgress: () => courier.wakeup.throwIfStopped() };
+    const cutting = { each: crew.each, onProgress: () => courier.wakeup.throwIfStopped() };
     for await (const decided of decidedBlocks(source, from, taken, cutting)) {
       const { block, converted, rows, claims } = decided;
       const read = block.lines.length;
@@ -73,12 +74,12 @@ async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
       };
       yield {
         rows: rows.length,
-        bytes: converted.mutations.bytes.length,
+        bytes: totalSize(converted.mutations),
         async prepare() {
           await refuseIfChanged();
-          const prepared = await prepareRows(context, source, decided, ifExists);
+          const prepared = await prepareRows(crew, source, decided, ifExists);
           if (prepared.rejects.length === 0) release(block.bytes);
-          if (prepared.writes !== converted.mutations) release(converted.mutations.bytes);
+          if (prepared.writes !== converted.mutations) crew.release(converted.mutations);
           return { ...rest, ...prepared, tallies: { timesCut: converted.timesCut } };
         },
       };
