@@ -1,0 +1,41 @@
+// Only the first prefix of each namespace matters here, which is much less work than a parser's full handling of them.
+import { splitName } from './names.ts';
+import type { Outline } from './outline.ts';
+
+/** From prefix to namespace. The default namespace's prefix is empty. */
+export type Scope = ReadonlyMap<string, string>;
+
+export const isDeclaration = (attribute: string): boolean => attribute === 'xmlns' || attribute.startsWith('xmlns:');
+
+export function withDeclaration(scope: Scope, attribute: string, namespace: string): Scope {
+  const prefix = attribute.slice('xmlns:'.length);
+  return scope.get(prefix) === namespace ? scope : new Map(scope).set(prefix, namespace);
+}
+
+/** A prefix that was never declared stands for itself. */
+export function namespaceOf(name: string, scope: Scope): string {
+  const { prefix } = splitName(name);
+  return scope.get(prefix) ?? prefix;
+}
+
+/** Finds the outline of each element and attribute, whatever prefix it is written with. */
+export class Resolver {
+  readonly #prefixes = new Map<string, string>([['', '']]);
+  readonly #known = new Map<Outline, Map<string, { scope: Scope; outline: Outline }>>();
+
+  /** An attribute's name is given after "@". */
+  childOf(parent: Outline, name: string, scope: Scope): Outline {
+    let children = this.#known.get(parent);
+    const known = children?.get(name);
+    if (known?.scope === scope) return known.outline;
+
+    const mark = name.startsWith('@') ? '@' : '';
+    const { prefix, local } = splitName(name.slice(mark.length));
+    const namespace = mark && !prefix ? '' : (scope.get(prefix) ?? prefix);
+    if (!this.#prefixes.has(namespace)) this.#prefixes.set(namespace, prefix);
+    const outline = parent.child(this.#prefixes.get(namespace)!, mark + local);
+    if (!children) this.#known.set(parent, (children = new Map()));
+    children.set(name, { scope, outline });
+    return outline;
+  }
+}

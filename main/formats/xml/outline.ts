@@ -1,0 +1,150 @@
+// The paths that an XML file has, and so where its records probably are.
+import { KEY_COLUMN } from '../../../common/mapping.ts';
+import { Failure } from '../../../common/problems.ts';
+import { isAboutTheFile, type Proposal } from '../documents/choice.ts';
+import { MAX_COLUMNS } from '../records.ts';
+import { splitName } from './names.ts';
+
+/** So many elements are a table, and not a detail of one record. */
+const MANY = 20;
+const WELL_KNOWN = ['/mediawiki/page', '/rss/channel/item', '/feed/entry'];
+
+/** Every element, or attribute, that is at one path. */
+export class Outline {
+  readonly parent: Outline | undefined;
+  /** An attribute's begins with "@". */
+  readonly local: string;
+  /** The first prefix that the file gives to its namespace. */
+  readonly prefix: string;
+  readonly path: string;
+  readonly elements = new Map<string, Outline>();
+  readonly attributes = new Map<string, Outline>();
+  count = 0;
+  /** In characters, with all that is inside. */
+  length = 0;
+  readonly #budget: { nodes: number };
+
+  constructor(parent?: Outline, prefix = '', local = '') {
+    this.parent = parent;
+    this.prefix = prefix;
+    this.local = local;
+    this.path = parent ? `${parent.path}/${local}` : '';
+    this.#budget = parent ? parent.#budget : { nodes: 5 * MAX_COLUMNS };
+    if (--this.#budget.nodes < 0) throw new Failure({ code: 'tooManyFields', limit: MAX_COLUMNS });
+  }
+
+  child(prefix: string, local: string): Outline {
+    const children = local.startsWith('@') ? this.attributes : this.elements;
+    const key = structuredClone(`${prefix}:${local}`);
+    if (!children.has(key)) children.set(key, new Outline(this, prefix, splitName(key).local));
+    return children.get(key)!;
+  }
+
+  /** Keeps the paths, so that a second reading knows from its start which elements hold others. */
+  forgetCounts(): void {
+    this.count = 0;
+    this.length = 0;
+    for (const child of this.elements.values()) child.forgetCounts();
+  }
+}
+
+/** Matches the paths of records. A path that does not start at the root may start anywhere. */
+export function pathMatcher(path: string): RegExp {
+  const steps = path
+    .replace(/^\.(?=\/)/, '/')
+    .replace(/^(?!\/)|^\/{3}/, '//')
+    .replace(/(?<=.)\/$/, '')
+    .split('/')
+    .slice(1);
+  const pattern = (step: string): string => {
+    if (step === '') return '(?:/[^/]+)*';
+    return step === '*' ? '/[^/]+' : `/${RegExp.escape(splitName(step).local)}`;
+  };
+  return new RegExp(`^${steps.map(pattern).join('')}$`);
+}
+
+const childrenOf = (outline: Outline): Outline[] => [...outline.elements.values()];
+const fieldsOf = ({ elements, attributes }: Outline): string[] => [...elements.keys(), ...attributes.keys()];
+const hasFields = ({ elements, attributes }: Outline): boolean => elements.size + attributes.size > 0;
+const within = (outline: Outline): Outline[] => childrenOf(outline).flatMap((child) => [child, ...within(child)]);
+const repeats = ({ count, parent }: Outline): boolean => count > parent!.count;
+const lineageOf = (outline: Outline): Outline[] => (outline.parent ? [...lineageOf(outline.parent), outline] : []);
+const isData = (outline: Outline): boolean =>
+  !lineageOf(outline)
+    .slice(1)
+    .some(({ local }) => isAboutTheFile(local));
+const holdsValues = (outline: Outline): boolean =>
+  childrenOf(outline).some((child) => child.elements.size === 0 && !repeats(child) && !isAboutTheFile(child.local));
+
+/** The outermost elements that repeat. Plain ones count only where there is nothing beside them. */
+function tablesIn(outline: Outline): Outline[] {
+  return childrenOf(outline).flatMap((child) => {
+    if (!repeats(child)) return tablesIn(child);
+    return hasFields(child) || lineageOf(outline).every((each) => each.elements.size === 1) ? [child] : [];
+  });
+}
+
+/** Where nothing repeats, the one record is the first element down that is more than a wrapper. */
+function loneRecordIn(outline: Outline): Outline {
+  const all = childrenOf(outline);
+  const [only, ...others] = all.length > 1 ? all.filter(({ local }) => !isAboutTheFile(local)) : all;
+  const isRoot = !outline.parent?.parent;
+  const isWrapper = only && others.length === 0 && hasFields(only) && (isRoot || outline.attributes.size === 0);
+  return isWrapper ? loneRecordIn(only) : outline;
+}
+
+function isAlike(a: Outline, b: Outline): boolean {
+  const shared = fieldsOf(a).filter((field) => b.elements.has(field) || b.attributes.has(field));
+  return shared.length * 2 > fieldsOf(a).length;
+}
+
+export function proposeRecords(document: Outline): Proposal {
+  const [root] = childrenOf(document);
+  if (!root) return { path: '/*/*', isSure: true, choices: [] };
+  const all = within(document);
+  const rank = (outline: Outline): number => Number(isData(outline) || outline.count >= MANY);
+  const tables = tablesIn(root).toSorted((a, b) => Number(isData(b)) - Number(isData(a)) || b.length - a.length);
+  const inner = all.filter((each) => repeats(each) && hasFields(each)).toSorted((a, b) => b.length - a.length);
+  const propose = (path: string, isSure: boolean, ...first: string[]): Proposal => ({
+    path,
+    isSure,
+    choices: [...first, ...[...tables, ...inner].map((each) => each.path)],
+  });
+
+  const keyed = all.find((each) => fieldsOf(each).some((field) => field.replace(/^:@?/, '') === KEY_COLUMN));
+  const known = WELL_KNOWN.find((path) => all.some((each) => each.path === path)) ?? keyed?.path;
+  if (known) return propose(known, true);
+  if (root.elements.size === 0) return propose(hasFields(root) ? root.path : `${root.path}/*`, true);
+
+  const lone = loneRecordIn(root);
+  const [best, ...others] = tables;
+  if (!best || (rank(best) === 0 && best.parent !== lone && lone !== best && !lineageOf(lone).includes(best))) {
+    const parts = childrenOf(lone).filter(hasFields);
+    const areRecords = parts.length > 1 && parts.every((part) => isAlike(part, parts[0]!)) && !holdsValues(lone);
+    return areRecords ? propose(`${lone.path}/*`, false, lone.path) : propose(lone.path, true);
+  }
+
+  const above = lineageOf(best.parent!);
+  const siblings = childrenOf(best.parent!).filter((each) => each !== best && hasFields(each) && isData(each));
+  const kindred = all.filter(
+    (each) =>
+      !lineageOf(each).includes(best) &&
+      !above.includes(each) &&
+      isData(each) &&
+      hasFields(each) &&
+      (each.local === best.local || (each.parent === best.parent && isAlike(each, best))),
+  );
+  const hasRival = kindred.length > 0 || others.some((each) => rank(each) >= rank(best));
+  // <order> with a number, a date and three <item>s may be one record or three.
+  const owner =
+    best.count < MANY
+      ? above.find((each) => holdsValues(each) && (each !== root || best.length * 2 < root.length))
+      : undefined;
+  return propose(
+    best.path,
+    !hasRival && !owner,
+    ...(owner ? [owner.path] : []),
+    ...kindred.map((each) => (each.local === best.local ? `//${best.local}` : each.path)),
+    ...(siblings.length > 0 ? [`${best.parent!.path}/*`] : []),
+  );
+}
