@@ -1,6 +1,7 @@
 // What a JSON file holds outside its arrays, and so where its records probably are.
 import { KEY_COLUMN } from '../../../common/mapping.ts';
 import { isAboutTheFile, type Proposal } from '../documents/choice.ts';
+import { REJECT_COLUMNS } from '../records.ts';
 
 /** As the last step of a path: every member of an object is a record. */
 export const EVERY_MEMBER = '*';
@@ -51,7 +52,11 @@ export class Outline {
 function isKeyed({ isArray, size, objects, members }: Outline): boolean {
   const [first, second] = members.values();
   if (isArray || objects < size || !first || !second) return false;
-  return size >= MANY || [...first.members.keys()].some((name) => second.members.has(name));
+  return (
+    size >= MANY ||
+    first.members.has(REJECT_COLUMNS[0]) ||
+    [...first.members.keys()].some((name) => second.members.has(name))
+  );
 }
 
 function tablesIn(outline: Outline): Outline[] {
@@ -78,7 +83,8 @@ export function proposeRecords(root: Outline): Proposal {
   const beside = namesBeside(root, best.steps).filter((name) => !isAboutTheFile(name));
   if (best.size === 0 && beside.length > 0) return { path: '/', isSure: true, choices };
   const isUsual = USUAL_WRAPPER.test(best.steps.at(-1) ?? '') && !beside.some((name) => /^_?id$|_id$|Id$/.test(name));
-  const isWrapped = best.objects >= MANY || (best.isArray && (beside.length === 0 || isUsual));
+  const isRejects = [...best.members.values()][0]?.members.has(REJECT_COLUMNS[0]) ?? false;
+  const isWrapped = best.objects >= MANY || isRejects || (best.isArray && (beside.length === 0 || isUsual));
   return {
     path: paths[0]!,
     isSure: isWrapped && !others.some((table) => rank(table) >= rank(best) && table.objects > 0),

@@ -2,7 +2,7 @@ import { readableAs } from '../../../common/encodings.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { Reading } from '../../../common/reading.ts';
 import { encodeOpening, escapeUnencodable, spellUnits } from '../documents/output.ts';
-import { type Cells, SORT } from '../records.ts';
+import { type Cells, SORT, sortAt } from '../records.ts';
 import { encodeLoosely } from '../text.ts';
 import type { Capacity, Table, Writer } from '../writers.ts';
 import { EVERY_MEMBER, pathOf, stepsOf } from './outline.ts';
@@ -26,7 +26,7 @@ function encoderOf({ columns, writing }: Table, before: string, after: string): 
     for (const cells of rows) {
       let members = '';
       for (let at = 0; at < cells.length; at++) {
-        const sort = cells.sorts?.[at] ?? SORT.loose;
+        const sort = sortAt(cells, at);
         if (sort === SORT.absent) continue;
         const cell = cells[at]!;
         const isNull = sort === SORT.null || (sort === SORT.loose && cell === '');

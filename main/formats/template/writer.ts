@@ -3,7 +3,7 @@ import { KEY_COLUMN, templateParts } from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { Writing } from '../../../common/writing.ts';
 import { encodeOpening } from '../documents/output.ts';
-import { type Cells, SORT } from '../records.ts';
+import { type Cells, SORT, sortAt } from '../records.ts';
 import { encodeLoosely, firstUnencodable } from '../text.ts';
 import type { Table, Writer } from '../writers.ts';
 import { FILTERS } from './filters.ts';
@@ -19,8 +19,7 @@ function fieldOf(placeholder: string, names: readonly string[]): Field {
   if (filterName && !filter)
     throw new Failure({ code: 'templateFilter', name: filterName, choices: [...FILTERS.keys()] });
   const at = names.indexOf(name);
-  if (at >= 0)
-    return filter ? (cells) => filter(cells[at] ?? '', cells.sorts?.[at] ?? SORT.loose) : (cells) => cells[at] ?? '';
+  if (at >= 0) return filter ? (cells) => filter(cells[at] ?? '', sortAt(cells, at)) : (cells) => cells[at] ?? '';
 
   const unknown = new Failure({ code: 'templateColumn', name, choices: names.slice(0, 30) });
   if (names.some((each) => each !== KEY_COLUMN)) throw unknown;

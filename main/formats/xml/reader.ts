@@ -6,7 +6,7 @@ import type { KeptReject } from '../records.ts';
 import type { RowBatch, RowReader, RowSource } from '../rows.ts';
 import { escapeAttribute, OWN_DECLARATION, UNFIT } from './names.ts';
 import { Outline, proposeRecords } from './outline.ts';
-import type { Surroundings, Walker } from './walker.ts';
+import { type Surroundings, Walker } from './walker.ts';
 
 const DECLARED_ENCODING = /^\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)["']/;
 /** The path is proposed from this many characters, and checked against the rest as that is read. */
@@ -52,7 +52,6 @@ async function* batchesOf(document: Document, walker: Walker): AsyncGenerator<Ro
 }
 
 async function open(file: string, reading: Reading, headOnly: boolean): Promise<RowSource> {
-  const { Walker } = await import('./walker.ts');
   const document = await openDocument(file, reading, headOnly, DECLARED_ENCODING);
   const outline = new Outline();
   const surveyor = new Walker(outline, undefined, document.encoding);

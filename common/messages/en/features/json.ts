@@ -40,4 +40,6 @@ export const jsonProblems = {
     `The template has an unknown filter, "${name}". The filters are ${names(choices)}.`,
 };
 
-export const json = {};
+export const json = {
+  readAt: (path: string) => (path === '/' ? 'Read the top level' : `Read ${path}`),
+};

@@ -28,4 +28,6 @@ export const jsonProblems: typeof english.jsonProblems = {
   templateFilter: ({ name, choices }) => `模板中有未知的过滤器“${name}”。可用的过滤器有${names(choices)}。`,
 };
 
-export const json: typeof english.json = {};
+export const json: typeof english.json = {
+  readAt: (path) => (path === '/' ? '读取最外层' : `读取 ${path}`),
+};
