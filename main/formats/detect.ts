@@ -16,7 +16,8 @@ const READ_OUT_OF_ORDER = new Set<InputFormat>(['xlsx', 'sql', 'dump']);
 async function detectAs(format: InputFormat, file: string, reading: Reading, staging: Staging): Promise<Detection> {
   const { headOnly } = staging;
   const rowReader = await ROW_READERS[format]?.();
-  if (rowReader) return stageRows(await rowReader.open(file, reading, headOnly), format, reading, staging);
+  if (rowReader)
+    return stageRows(await rowReader.open(file, { ...reading, format }, headOnly), format, reading, staging);
   const entities = await ENTITY_SOURCES[format]?.(file, reading);
   if (entities) return stageEntities(entities, reading, staging);
   if (format === 'entities') return detectEntities(file, reading, headOnly);

@@ -13,7 +13,11 @@ import type { Writer } from './writers.ts';
 const READERS: Partial<Record<InputFormat, Reader>> = { csv: csvReader, tsv: csvReader, entities: entitiesReader };
 
 // The rest are imported late, since most runs need none of them.
-export const ROW_READERS: Partial<Record<InputFormat, () => Promise<RowReader>>> = {};
+export const ROW_READERS: Partial<Record<InputFormat, () => Promise<RowReader>>> = {
+  json: async () => (await import('./json/reader.ts')).jsonReader,
+  ndjson: async () => (await import('./json/reader.ts')).jsonReader,
+  xml: async () => (await import('./xml/reader.ts')).xmlReader,
+};
 
 type OpenEntities = (place: string, reading: Reading) => Promise<EntitySource>;
 
@@ -22,6 +26,10 @@ export const ENTITY_SOURCES: Partial<Record<InputFormat, OpenEntities>> = {};
 const WRITERS: Partial<Record<OutputFormat, () => Promise<Writer>>> = {
   csv: async () => csvWriter,
   tsv: async () => csvWriter,
+  json: async () => (await import('./json/writer.ts')).jsonWriter,
+  ndjson: async () => (await import('./json/writer.ts')).ndjsonWriter,
+  xml: async () => (await import('./xml/writer.ts')).xmlWriter,
+  text: async () => (await import('./template/writer.ts')).templateWriter,
 };
 
 export const writerFor = (format: OutputFormat = 'csv'): Promise<Writer> => WRITERS[format]!();

@@ -32,6 +32,9 @@ function answersTo({ doubt, layout }: Detection): [label: string, answer: Readin
       return [[words.oneColumn, { delimiter: '\t' }], asShown];
     case 'severalHeaders':
       return [[words.dataFrom(doubt.second + 1), { headerRow: doubt.first, dataRow: doubt.second + 1 }], asShown];
+    case 'recordsDoubt':
+    case 'noRecordsAt':
+      return doubt.choices.slice(0, 3).map((records) => [say.json.readAt(records), { records }]);
     case 'headerDoubt':
       return [asShown];
     default:
