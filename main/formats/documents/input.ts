@@ -2,11 +2,13 @@
 import { type Encoding, encodingNamed } from '../../../common/encodings.ts';
 import { excerpt, Failure, type Problem } from '../../../common/problems.ts';
 import type { EncodingReading, Reading } from '../../../common/reading.ts';
+import { MAX_RECORD_BYTES } from '../csv/scanner.ts';
 import { byteOrderMarkOf, detectEncoding, type EncodingGuess } from '../encoding/detect.ts';
 import { chunksOf, openInput, readAt, stampOf } from '../input.ts';
 import { codeUnitsOf, decodeLoosely, decodeStrictly, encodeLoosely, unitSizeOf } from '../text.ts';
 
-export { MAX_RECORD_BYTES as MAX_RECORD_LENGTH } from '../csv/scanner.ts';
+/** In characters. */
+export const MAX_RECORD_LENGTH = MAX_RECORD_BYTES;
 
 /** Five times as deep as Datastore nests entities. */
 export const MAX_DEPTH = 100;
@@ -16,6 +18,7 @@ export const BAD_BYTES = '\udfff';
 
 const CHUNK_BYTES = 64 * 1024;
 const HEAD_BYTES = 256 * 1024;
+const SHOWN_WORDS = 6;
 
 export interface Piece {
   readonly text: string;
@@ -40,13 +43,7 @@ function boundaryIn(bytes: Buffer, limit: number, encoding: Encoding): number {
     return last >= 0xd800 && last < 0xdc00 ? end - unit : end;
   }
   // No encoding has a byte below "0", or "<", inside a character.
-  const end = bytes.subarray(0, limit).findLastIndex((byte) => byte < 0x30 || byte === 0x3c) + 1;
-  return end > 0 || encoding !== 'utf-8'
-    ? end
-    : Math.max(
-        0,
-        bytes.subarray(0, limit).findLastIndex((byte) => byte >> 6 !== 2),
-      );
+  return bytes.subarray(0, limit).findLastIndex((byte) => byte < 0x30 || byte === 0x3c) + 1;
 }
 
 function decodeMarking(bytes: Buffer, encoding: Encoding): string {
@@ -68,12 +65,14 @@ async function* piecesOf(file: string, size: number, encoding: Encoding): AsyncG
     const text = decodeMarking(Buffer.concat(held), encoding);
     const hasMark = isFirst && text.startsWith('\ufeff');
     isFirst = false;
-    return { text: hasMark ? text.slice(1) : text, fraction: read / size };
+    return { text: hasMark ? text.slice(1) : text, fraction: read / (size || 1) };
   };
   for await (const chunk of chunksOf(file, CHUNK_BYTES)) {
     read += chunk.length;
     // So long a word is past the limit for a record, wherever it is cut.
-    const end = boundaryIn(chunk, chunk.length, encoding) || (held.length > 512 ? chunk.length : 0);
+    const end =
+      boundaryIn(chunk, chunk.length, encoding) ||
+      (held.length * CHUNK_BYTES > 4 * MAX_RECORD_LENGTH ? chunk.length : 0);
     if (end > 0) {
       held.push(chunk.subarray(0, end));
       yield piece();
@@ -88,14 +87,12 @@ async function* piecesOf(file: string, size: number, encoding: Encoding): AsyncG
 function againstDeclared(guess: EncodingGuess, declared: Encoding, head: Buffer): EncodingGuess {
   if (guess.encoding !== 'utf-8' || declared.startsWith('utf') || byteOrderMarkOf(head)) return guess;
   const words = head.toString('latin1').match(/[\x80-\xff][^\0- "<]*/g) ?? [];
-  const lines = words
-    .slice(0, -1)
-    .concat(words.slice(0, 1))
-    .map((word) => Buffer.from(word, 'latin1'));
+  // The head may end inside its last word.
+  const lines = (words.length > 1 ? words.slice(0, -1) : words).map((word) => Buffer.from(word, 'latin1'));
   if (lines.length === 0 || lines.some((line) => decodeStrictly(line, declared) === undefined)) return guess;
   const readings = [declared, guess.encoding].map((encoding) => ({
     encoding,
-    lines: lines.slice(0, Math.min(words.length, 6)).map((line) => excerpt(decodeLoosely(line, encoding))),
+    lines: lines.slice(0, SHOWN_WORDS).map((line) => excerpt(decodeLoosely(line, encoding))),
   }));
   return { encoding: declared, readings };
 }
@@ -121,7 +118,9 @@ export async function openDocument(
 
   const { encoding, readings } = reading.encoding ? { encoding: reading.encoding, readings: [] } : await guess();
   const opening = decodeLoosely(head, encoding).replace(/^\ufeff/, '');
-  if (head.length === size && opening.trim() === '') throw new Failure({ code: 'emptyFile', file });
+  // A download of no entities is an empty NDJSON file, and its mapping says where the records would be.
+  const mayBeEmpty = reading.format === 'ndjson' && reading.records !== undefined;
+  if (head.length === size && opening.trim() === '' && !mayBeEmpty) throw new Failure({ code: 'emptyFile', file });
   const choices = readings.map((each) => ({ encoding: each.encoding, line: excerpt(each.lines[0] ?? '') }));
   return {
     encoding,

@@ -9,6 +9,8 @@ import { BadJson, CHAR, type Members, type Scanner } from './scanner.ts';
 /** Holds the name of each record that is a member of an object. */
 export const NAME_COLUMN = '_key';
 const OFF_PATH = -1;
+/** As against a line such as "[INFO] started". */
+const ARRAY = /^\[(?![A-Z])/;
 /** An error this near the end of the text may be only a word that is not all there yet. */
 const LONGEST_WORD = '-Infinity'.length;
 
@@ -78,8 +80,12 @@ export class Walker {
     const scanner = this.#scanner;
     const first = scanner.peek();
     // Commas and RFC 7464's separator may part the records, and DOS ends a file with Ctrl-Z.
-    if (first === CHAR.comma || first === 0x1e || first === 0x1a) return void scanner.take(first);
-    if (this.#steps?.length === 0 && first !== CHAR.openArray && !this.#outline.isArray) this.isSequence = true;
+    if (first === CHAR.comma || first === 0x1e || first === 0x1a) {
+      scanner.at++;
+      return undefined;
+    }
+    if (this.#steps?.length === 0 && this.topValues === 0)
+      this.isSequence ||= !ARRAY.test(scanner.text.slice(scanner.at, scanner.at + 200));
     if (!this.isSequence && first !== CHAR.openArray && first !== CHAR.openObject) throw new BadJson(scanner.at);
     // On a line of its own, "12 apples" is one mistake and not two.
     if (this.isSequence && first !== CHAR.openObject) {
@@ -174,7 +180,7 @@ export class Walker {
     const isUnfinished = !isFinal && (isNearEnd || (this.isSequence && end + 200 > text.length));
     if (isUnfinished && text.length - start <= MAX_RECORD_LENGTH) return 'needsText';
 
-    const line = feed.lineAt(start);
+    const line = feed.lineAt(start + /^(?:,\s*)?/.exec(text.slice(start, start + 200))![0].length);
     const raw = text.slice(start, end).replace(/\r$/, '');
     const following = text.slice(end, end + 200);
     const goesOn = /^\s*"[^"]*"\s*:/.test(following) || (raw.trim() === '{' && /^\s*[^\s{]/.test(following));

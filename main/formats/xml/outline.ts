@@ -73,8 +73,9 @@ const isData = (outline: Outline): boolean =>
   !lineageOf(outline)
     .slice(1)
     .some(({ local }) => isAboutTheFile(local));
-const holdsValues = (outline: Outline): boolean =>
-  childrenOf(outline).some((child) => child.elements.size === 0 && !repeats(child) && !isAboutTheFile(child.local));
+const valuesIn = (outline: Outline): number =>
+  childrenOf(outline).filter((child) => child.elements.size === 0 && !repeats(child) && !isAboutTheFile(child.local))
+    .length;
 
 /** The outermost elements that repeat. Plain ones count only where there is nothing beside them. */
 function tablesIn(outline: Outline): Outline[] {
@@ -120,7 +121,7 @@ export function proposeRecords(document: Outline): Proposal {
   const [best, ...others] = tables;
   if (!best || (rank(best) === 0 && best.parent !== lone && lone !== best && !lineageOf(lone).includes(best))) {
     const parts = childrenOf(lone).filter(hasFields);
-    const areRecords = parts.length > 1 && parts.every((part) => isAlike(part, parts[0]!)) && !holdsValues(lone);
+    const areRecords = parts.length > 1 && parts.every((part) => isAlike(part, parts[0]!)) && valuesIn(lone) === 0;
     return areRecords ? propose(`${lone.path}/*`, false, lone.path) : propose(lone.path, true);
   }
 
@@ -136,10 +137,7 @@ export function proposeRecords(document: Outline): Proposal {
   );
   const hasRival = kindred.length > 0 || others.some((each) => rank(each) >= rank(best));
   // <order> with a number, a date and three <item>s may be one record or three.
-  const owner =
-    best.count < MANY
-      ? above.find((each) => holdsValues(each) && (each !== root || best.length * 2 < root.length))
-      : undefined;
+  const owner = best.count < MANY ? above.find((each) => valuesIn(each) > (each === root ? 1 : 0)) : undefined;
   return propose(
     best.path,
     !hasRival && !owner,
