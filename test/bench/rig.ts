@@ -54,6 +54,18 @@ export const at = (address: string) => ['--project', 'bench', '--emulator', addr
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
 
+export async function medianOf(rounds: number, run: () => Promise<Timing>) {
+  const runs = [];
+  for (let round = 0; round < rounds; round++) runs.push(await run());
+  return runs.toSorted((a, b) => a.seconds - b.seconds)[Math.floor(rounds / 2)]!;
+}
+
+/** A time, and how many times slower by the byte that is than `secondsPerByte`. */
+export const speedCells = (seconds: number, bytes: number, secondsPerByte: number) => [
+  `${seconds.toFixed(1)} s`,
+  `${(seconds / bytes / secondsPerByte).toFixed(1)}x`,
+];
+
 export function printTable(heading: string[], rows: (string | number)[][]) {
   for (const row of [heading, heading.map(() => '---'), ...rows]) console.log(`| ${row.join(' | ')} |`);
   console.log();

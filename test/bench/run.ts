@@ -2,9 +2,12 @@ import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { downloads } from './downloads.ts';
 import { estimates } from './estimates.ts';
+import { formats } from './formats.ts';
+import { jobs } from './jobs.ts';
+import { shapes } from './shapes.ts';
 import { scale, slowLine, uploads } from './uploads.ts';
 
-const SUITES = { uploads, downloads, 'slow-line': slowLine, scale, estimates };
+const SUITES = { uploads, downloads, 'slow-line': slowLine, scale, formats, shapes, jobs, estimates };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
