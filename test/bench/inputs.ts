@@ -76,3 +76,11 @@ export const integers = (rows = INTEGER_ROWS) =>
   generate(`integers-${rows}.csv`, 'id,a,b,c', rows, (row, random) =>
     [row + 1, 1e5, 1e4, 1e4].map((size, at) => (at === 0 ? size : Math.floor(random() * size))).join(),
   );
+
+const WIDE = Array.from({ length: 500 }, (_, column) => `c${column}`);
+
+/** 500 columns, of numbers and of words in turn. */
+export const wide = () =>
+  generate('500-columns.csv', `id,${WIDE.join()}`, 15_000, (row, random) =>
+    [`r${row}`, ...WIDE.map((_, column) => Math.floor(random() * 1e6).toString(column % 2 ? 36 : 10))].join(),
+  );

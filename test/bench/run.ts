@@ -1,13 +1,28 @@
 import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { downloads } from './downloads.ts';
+import { emulator } from './emulator.ts';
 import { estimates } from './estimates.ts';
 import { formats } from './formats.ts';
 import { jobs } from './jobs.ts';
 import { shapes } from './shapes.ts';
+import { starting } from './starting.ts';
 import { scale, slowLine, uploads } from './uploads.ts';
+import { window } from './window.ts';
 
-const SUITES = { uploads, downloads, 'slow-line': slowLine, scale, formats, shapes, jobs, estimates };
+const SUITES = {
+  uploads,
+  downloads,
+  'slow-line': slowLine,
+  scale,
+  formats,
+  shapes,
+  jobs,
+  window,
+  starting,
+  emulator,
+  estimates,
+};
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

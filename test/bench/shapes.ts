@@ -1,12 +1,11 @@
 // Files that nothing was tuned to, each beside the headline file, by the byte.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { generate, placeCells, places, PLACES_HEADER } from './inputs.ts';
+import { generate, placeCells, places, PLACES_HEADER, wide } from './inputs.ts';
 import { at, clearHome, longshore, medianOf, printTable, speedCells, startNullServer } from './rig.ts';
 import { placesMapping } from './uploads.ts';
 
 const ROWS = 300_000;
-const WIDE = Array.from({ length: 500 }, (_, column) => `c${column}`);
 
 const ofPlaces = (name: string, change: (cells: string[], row: number) => string[], encoding = 'gbk') =>
   generate(`${name}.csv`, PLACES_HEADER, ROWS, (row, random) => change(placeCells(row, random), row).join(), encoding);
@@ -18,20 +17,7 @@ async function withOwnMapping(file: string) {
 
 const SHAPES: Record<string, () => Promise<string[]> | string[]> = {
   Places: () => [places(ROWS), placesMapping()],
-  '500 columns': () =>
-    withOwnMapping(
-      generate('wide.csv', `id,${WIDE.join()}`, 15_000, (row, random) =>
-        [
-          `r${row}`,
-          ...WIDE.map((_, column) =>
-            (random() * 1e5)
-              .toString(column % 2 ? 36 : 10)
-              .slice(0, 6)
-              .replace('.', '0'),
-          ),
-        ].join(),
-      ),
-    ),
+  '500 columns': () => withOwnMapping(wide()),
   '100 KB cells': () =>
     withOwnMapping(
       generate(

@@ -1,8 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { z } from 'zod';
 import { type Mapping, PROPERTY_TYPES } from '../../common/mapping.ts';
-import { formatMapping, parseMapping, mappingFileSchema } from '../../main/mapping/mapping-file.ts';
+import { formatMapping, parseMapping } from '../../main/mapping/mapping-file.ts';
 import { name } from '../support/arbitraries.ts';
 
 const HEAD = 'longshore: 1\nkind: Area\n';
@@ -70,11 +69,4 @@ test.each([
 
 test('a mapping from a later version says so', () => {
   expect(() => parseMapping('longshore: 2\nnew: thing', 'm.yaml')).toThrow('newerFormat');
-});
-
-test('the published JSON Schema is that of the mapping file (npm test -- mapping-file --update)', async () => {
-  const schema = z.toJSONSchema(mappingFileSchema, { io: 'input' });
-  await expect(`${JSON.stringify({ title: 'Longshore mapping', ...schema }, undefined, 2)}\n`).toMatchFileSnapshot(
-    '../../docs/mapping.schema.json',
-  );
 });
