@@ -71,6 +71,8 @@ export interface JobSnapshot {
   readonly undo: 'kept' | 'off' | 'expired';
   /** What the journal and the undo data take. */
   readonly diskBytes: number;
+  /** Writes beyond one for each record. */
+  readonly extraWrites: number;
   /** Entities deleted because the file lacks them, and what a verify found. */
   readonly tallies: { readonly deleted: number; readonly missing: number; readonly different: number };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { counterRuleSchema, indexRuleSchema } from './derived-rules.ts';
 import { decimalSchema, readingSchema, zoneSchema } from './reading.ts';
 
 export const MAPPING_VERSION = 1;
@@ -69,6 +70,7 @@ export const mappingFields = {
   kind: name,
   parent: z.array(parentSchema).optional(),
   key: keySchema.default('auto'),
+  counters: z.array(counterRuleSchema).optional(),
   skip: z.array(name).optional().describe('Columns that are left out'),
   others: z.enum(['skip', 'infer']).optional().describe('What becomes of columns that are not named'),
 };
@@ -77,6 +79,8 @@ export const mappingFields = {
 export const mappingSchema = z.strictObject({
   ...mappingFields,
   properties: z.array(propertyRuleSchema.extend({ name: z.string() })),
+  /** In a file these are among the properties, but they read entities and not cells. */
+  indexes: z.array(indexRuleSchema).optional(),
 });
 
 export type Mapping = z.infer<typeof mappingSchema>;

@@ -113,7 +113,7 @@ function sum<Item>(items: Iterable<Item>, measure: (item: Item) => number): numb
   return total;
 }
 
-function indexedCount(value: Value): number {
+export function indexedCount(value: Value): number {
   if (value.type === 'array') return sum(value.value, indexedCount);
   if (!value.indexed) return 0;
   return value.type === 'entity' ? sum(value.value.properties.values(), indexedCount) : 1;

@@ -9,7 +9,7 @@ const MAX_SHOWN_LENGTH = 2000;
 
 const nestedText = (value: Value): string => (value.type === 'string' ? JSON.stringify(value.value) : valueText(value));
 
-function valueText(value: Value): string {
+export function valueText(value: Value): string {
   switch (value.type) {
     case 'double':
       return doubleText(value.value);

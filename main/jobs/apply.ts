@@ -8,14 +8,15 @@ import type { Delivery } from '../pacing/sender.ts';
 import type { Crew } from './crew.ts';
 import type { Journal, Settlement } from './journal.ts';
 import type { Ledger } from './ledger.ts';
+import { ownerOf } from './owners.ts';
 import { keyText } from './scan/selected.ts';
 import type { ReadyUnit, Reject, Work } from './work.ts';
 
 /** The second phase of a unit: sends its writes and journals what became of each. */
 export function delivery(crew: Crew, work: Work, journal: Journal, ledger: Ledger): Delivery<ReadyUnit> {
   const { writesTo } = journal.get('heading');
-  const byKey = ({ receipt }: ReadyUnit, row: number, problem: Problem): Reject => ({
-    row,
+  const byKey = ({ id, receipt }: ReadyUnit, row: number, problem: Problem): Reject => ({
+    row: ownerOf(journal.owners(id), row),
     key: keyText(mutationAt(receipt.keys, row)!.key),
     problem,
   });
@@ -59,7 +60,7 @@ export function delivery(crew: Crew, work: Work, journal: Journal, ledger: Ledge
       const problem = { code: 'rowRefused', detail } as const;
       const isOfInput = work.reject && unit.receipt.digests[rows[0]!] !== NOTHING_STORED;
       const reject = isOfInput
-        ? await work.reject!(journal.positionAfter(unit.id - 1), rows[0]!, problem)
+        ? await work.reject!(journal.positionAfter(unit.id - 1), ownerOf(journal.owners(unit.id), rows[0]!), problem)
         : byKey(unit, rows[0]!, problem);
       journal.settle([{ unit: unit.id, outcome: 'rejected', rows, rejects: [reject] }]);
     },

@@ -6,8 +6,12 @@ import type { Encoded } from '../datastore/store.ts';
 import { decodeEntity } from '../datastore/wire/decode.ts';
 import { encode, writeEntity } from '../datastore/wire/encode.ts';
 import { type Mutation, upsertOf } from '../datastore/wire/mutations.ts';
-import { preparedWrites, type PreparedWrites } from './prepared-writes.ts';
+import { withWords } from '../mapping/search/word-index.ts';
+import { type Changes, type Consequences, withConsequences } from './consequences.ts';
+import { countRecords, ownerOf } from './owners.ts';
 import { areEmpty, callInChunks, type Link } from './reads.ts';
+import { keyText } from './scan/selected.ts';
+import { haveParts } from './search/parts.ts';
 import type { WhenChanged, WorkContext } from './work.ts';
 
 export const WHEN_CHANGED: Record<IfExists, WhenChanged> = { replace: 'overwrite', merge: 'rebase', skip: 'leave' };
@@ -24,7 +28,8 @@ export function resolveExisting(
   const { key, properties: changes } = decodeEntity(incoming.entity!);
   const old = decodeEntity(stored).properties;
   // An empty cell leaves the stored value alone.
-  const properties = new Map([...old, ...[...changes].filter(([, value]) => value.type !== 'null')]);
+  const merged = new Map([...old, ...[...changes].filter(([, value]) => value.type !== 'null')]);
+  const { properties } = withWords({ key, properties: merged });
   if (sameProperties(old, properties)) return undefined;
   return checkTotals({ key, properties }) ?? upsertOf(encode(writeEntity, { key, properties }));
 }
@@ -46,19 +51,22 @@ export async function chooseIfExists(
     if (unchosen) throw unchosen;
   }
   const ifExists = chosen ?? (journal.get('status').wasOvertaken ? 'replace' : undefined);
-  return ifExists === 'replace' && noUndo ? undefined : ifExists;
+  if (ifExists !== 'replace' || !noUndo) return ifExists;
+  return journal.get('counting') || (await haveParts(context, writesTo)) ? ifExists : undefined;
 }
 
-export interface Met extends PreparedWrites {
+export interface Met extends Omit<Consequences, 'writing'> {
+  /** In records, as are the misfits. */
   readonly skipped: number;
-  readonly misfits: readonly { row: number; problem: Problem }[];
+  readonly misfits: readonly { record: number; problem: Problem }[];
 }
 
-interface Meeting {
-  readonly ifExists: IfExists | undefined;
+export interface Meeting extends Pick<Changes, 'owners' | 'counters'> {
+  /** `reject` is for entities that the user was never asked about. */
+  readonly ifExists: IfExists | 'reject' | undefined;
   /** Rows whose numeric IDs are to be reserved, unless they are stored already. */
   readonly toReserve: readonly number[];
-  /** Rows that cannot be stored yet, since their IDs were allocated just now. */
+  /** Rows that cannot be stored yet, since their IDs were allocated just now or their kind was empty. */
   readonly fresh?: ReadonlySet<number>;
 }
 
@@ -66,7 +74,7 @@ interface Meeting {
 export async function meetStored(
   { store, courier }: Link,
   rows: readonly (Mutation | undefined)[],
-  { ifExists, toReserve, fresh }: Meeting,
+  { ifExists, toReserve, fresh, owners, counters }: Meeting,
 ): Promise<Met> {
   const keysOf = (some: readonly number[]): Encoded[] => some.map((row) => rows[row]!.key);
   const lookedUp = ifExists ? [...rows.keys()].filter((row) => rows[row] && !fresh?.has(row)) : [];
@@ -75,16 +83,29 @@ export async function meetStored(
   for (const [at, row] of lookedUp.entries()) before[row] = found[at];
   await reserveIds({ store, courier }, keysOf(toReserve.filter((row) => !before[row])));
 
-  const misfits: { row: number; problem: Problem }[] = [];
-  let skipped = 0;
-  const writes = rows.map((incoming, row) => {
-    const resolved = before[row] ? resolveExisting(incoming!, before[row], ifExists!) : incoming;
-    if (incoming && !resolved) skipped++;
-    if (!resolved || !('code' in resolved)) return resolved;
-    misfits.push({ row, problem: resolved });
+  const misfits = new Map<number, Problem>();
+  const resolved = rows.map((incoming, row) => {
+    if (!before[row]) return incoming;
+    const write =
+      ifExists === 'reject'
+        ? ({ code: 'alreadyStored', key: keyText(incoming!.key) } as const)
+        : resolveExisting(incoming!, before[row], ifExists!);
+    if (!write || !('code' in write)) return write;
+    misfits.set(ownerOf(owners, row), write);
     return undefined;
   });
-  return { ...preparedWrites(writes, before), skipped, misfits };
+  const fits = (row: number): boolean => rows[row] !== undefined && !misfits.has(ownerOf(owners, row));
+  const writes = resolved.map((write, row) => (fits(row) ? write : undefined));
+  const isInOrder = (row: number): boolean => fits(row) && ifExists !== 'skip';
+  const { writing, ...made } = await withConsequences(
+    { store, courier },
+    { writes, before, isInOrder, owners, counters },
+  );
+  return {
+    ...made,
+    skipped: countRecords(owners, [...rows.keys()].filter(fits)) - writing,
+    misfits: [...misfits].map(([record, problem]) => ({ record, problem })),
+  };
 }
 
 export async function reserveIds({ store, courier }: Link, keys: readonly Encoded[]): Promise<void> {

@@ -4,6 +4,7 @@ import type { Problem } from '../../common/problems.ts';
 import type { Target } from '../../common/target.ts';
 import type { RampState } from '../pacing/ramp.ts';
 import type { CopySpec } from './copy/copy-job.ts';
+import type { Counting } from './counters/counting.ts';
 import type { DeleteSpec } from './delete-job.ts';
 import type { DownloadSpec } from './download/spec.ts';
 import type { ReviewSpec } from './review-jobs.ts';
@@ -58,4 +59,6 @@ export interface JobEntries {
   pace: Pace;
   wish: 'pause' | 'cancel' | null;
   expected: number | null;
+  /** Only in a job with counters, from its first run. */
+  counting?: Counting;
 }

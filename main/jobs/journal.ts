@@ -9,6 +9,7 @@ import { rowsOf } from '../datastore/wire/mutations.ts';
 import type { Census } from '../mapping/census.ts';
 import { homeFolder } from './home.ts';
 import type { JobEntries } from './job-record.ts';
+import { countRecords, type Owners, recordsEnded } from './owners.ts';
 import { bytesOf, type PackedUnit, packUnit, type StoredUnit, unpackUnit, wordsOf } from './unit-packing.ts';
 import type { Piece, Preparation, Reject } from './work.ts';
 
@@ -28,6 +29,8 @@ const MIGRATIONS = [
      PRIMARY KEY (unit, row)
    );
    CREATE TABLE samples (time INTEGER PRIMARY KEY, rate REAL NOT NULL, "limit" REAL, trouble TEXT);`,
+  `ALTER TABLE contents ADD COLUMN owners BLOB;
+   ALTER TABLE contents ADD COLUMN shares BLOB;`,
 ];
 
 export type Outcome = 'written' | 'skipped' | 'rejected';
@@ -88,13 +91,17 @@ export class Journal {
   }
 
   get<Name extends keyof JobEntries>(name: Name): JobEntries[Name] {
-    return JSON.parse(
-      this.#sql('SELECT value FROM entries WHERE name = ?').get(name)!.value as string,
-    ) as JobEntries[Name];
+    const entry = this.#sql('SELECT value FROM entries WHERE name = ?').get(name);
+    return (entry && JSON.parse(entry.value as string)) as JobEntries[Name];
   }
 
   set<Name extends keyof JobEntries>(name: Name, value: JobEntries[Name]): void {
     this.#run('REPLACE INTO entries VALUES (?, ?)', name, JSON.stringify(value));
+  }
+
+  /** It survives a power cut, and so does everything journalled before it. */
+  setDurably<Name extends keyof JobEntries>(name: Name, value: JobEntries[Name]): void {
+    this.#durably(() => this.set(name, value));
   }
 
   updateStatus(changes: Partial<JobEntries['status']>): void {
@@ -113,10 +120,12 @@ export class Journal {
 
   /** Returns the unit's number once, if it has anything to send, its preparation would survive a power cut. */
   addUnit(preparation: Preparation, withWrites: boolean): number {
-    const pending = rowsOf(preparation.writes).length;
-    const { claims, groups, keys, digests, before, writes } = packUnit(
+    const sent = rowsOf(preparation.writes);
+    const pending = sent.length;
+    const extraWrites = pending - countRecords(preparation.owners, sent);
+    const { claims, groups, keys, digests, before, writes, owners, shares } = packUnit(
       preparation,
-      withWrites && preparation.receipt.digests.some(Boolean),
+      (withWrites || preparation.owners !== undefined) && preparation.receipt.digests.some(Boolean),
     );
     const {
       read,
@@ -132,7 +141,17 @@ export class Journal {
     const record = (): number => {
       const adding = this.#sql('INSERT INTO units (next, pending, beyond_input) VALUES (?, ?, ?)');
       const unit = Number(adding.run(JSON.stringify(next), pending, Number(isBeyondInput)).lastInsertRowid);
-      this.#run('INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?)', unit, claims, groups, keys, digests, before);
+      this.#run(
+        'INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+        unit,
+        claims,
+        groups,
+        keys,
+        digests,
+        before,
+        owners,
+        shares,
+      );
       if (writes) this.#run('INSERT INTO unfinished_writes VALUES (?, ?)', unit, writes);
       for (const { kind, rank, offset, length, census } of pieces) {
         this.#run(
@@ -145,7 +164,7 @@ export class Journal {
         );
       }
       this.#addRejects(unit, rejects);
-      this.#count({ read, written, skipped, rejected: rejects.length, ...tallies });
+      this.#count({ read, written, skipped, rejected: rejects.length, extraWrites, ...tallies });
       this.set('expected', expected ?? null);
       return unit;
     };
@@ -162,8 +181,6 @@ export class Journal {
           'UPDATE units SET pending = pending - ? WHERE id = ? RETURNING pending, beyond_input',
         );
         const { pending, beyond_input: isBeyondInput } = counting.get(rows.length, unit)!;
-        if (!isBeyondInput || outcome === 'written')
-          this.#count({ [isBeyondInput ? 'deleted' : outcome]: rows.length });
         if (!isBeyondInput) this.#addRejects(unit, rejects);
         if (pending === 0) {
           finished.add(unit);
@@ -174,6 +191,9 @@ export class Journal {
         if (pending !== 0 || outcome !== 'written') {
           this.#run('INSERT INTO settled VALUES (?, ?, ?)', unit, outcome, bytesOf(Uint32Array.from(rows)));
         }
+        const owners = this.owners(unit);
+        const ended = owners ? recordsEnded(owners, rows, this.outcomes(unit)) : { [outcome]: rows.length };
+        this.#count(isBeyondInput ? { deleted: ended.written ?? 0 } : ended);
       }
       return finished;
     });
@@ -198,6 +218,11 @@ export class Journal {
         id,
       ) as unknown as PackedUnit,
     );
+  }
+
+  owners(unit: number): Owners {
+    const { owners } = this.#sql('SELECT owners FROM contents WHERE unit = ?').get(unit)!;
+    return owners ? wordsOf(owners as Uint8Array) : undefined;
   }
 
   unitsAfter(unit: number): number[] {
@@ -284,7 +309,8 @@ export class Journal {
   #addRejects(unit: number, rejects: readonly Reject[]): void {
     for (const { row, line = null, key = null, column = null, problem, raw = null } of rejects) {
       this.#run(
-        'INSERT INTO rejects VALUES (?, ?, ?, ?, ?, ?, ?)',
+        // A record is listed once, however many of its writes are refused.
+        'INSERT OR IGNORE INTO rejects VALUES (?, ?, ?, ?, ?, ?, ?)',
         unit,
         row,
         line,

@@ -5,11 +5,13 @@ import { decodeEntity } from '../datastore/wire/decode.ts';
 import { encode, writeEntity } from '../datastore/wire/encode.ts';
 import { type Mutation, mutationAt, rowsOf, upsertOf } from '../datastore/wire/mutations.ts';
 import { digestOfStored } from '../datastore/wire/receipt.ts';
+import { openTakingBack, sharesTakenBack } from './counters/take-back.ts';
 import type { JobBehaviour } from './job-behaviour.ts';
 import { Journal } from './journal.ts';
 import { groupsOf, NO_WRITES, preparedWrites } from './prepared-writes.ts';
 import { callInChunks } from './reads.ts';
 import { keyText } from './scan/selected.ts';
+import { partsAmong } from './search/parts.ts';
 import type { Preparation, Reject, Unit, WorkContext } from './work.ts';
 
 export interface ReviewSpec<Type extends 'undo' | 'verify'> {
@@ -45,6 +47,7 @@ async function* findings(
     );
     const keys = rows.map((row) => mutationAt(receipt.keys, row)!.key);
     for (let left = withUnsettled ? 0 : rows.length; left > 0;) left -= await courier.admitReads(left);
+    const takenBack = withUnsettled ? sharesTakenBack(earlier, id, rows) : undefined;
     yield {
       rows: rows.length,
       bytes: receipt.keys.bytes.length + 2 * (before?.bytes.length ?? 0),
@@ -56,7 +59,8 @@ async function* findings(
           current: found[at],
           isAsWritten: digestOfStored(found[at]) === receipt.digests[row],
         }));
-        return { read: rows.length, next: id, expected, ...judge(seen) };
+        const verdicts = judge(seen);
+        return { read: rows.length, next: id, expected, ...verdicts, shares: takenBack?.(verdicts.rejects) };
       },
     };
   }
@@ -64,8 +68,11 @@ async function* findings(
 
 function reverse(seen: Finding[]): Verdicts {
   const rejects: Reject[] = [];
+  // An entity that is left alone keeps its word index.
+  const changed = seen.filter(({ before, current, isAsWritten }) => !isAsWritten && !sameEntity(current, before));
+  const isKeptPart = partsAmong(changed.map(({ current }) => current));
   const writes = seen.map(({ key, before, current, isAsWritten }, row): Mutation | undefined => {
-    if (sameEntity(current, before)) return undefined;
+    if (sameEntity(current, before) || isKeptPart(key)) return undefined;
     if (isAsWritten) return before ? upsertOf(encode(writeEntity, decodeEntity(before))) : { key, entity: undefined };
     rejects.push({ row, key: keyText(key), problem: { code: 'changedSince' } });
     return undefined;
@@ -96,10 +103,10 @@ function compare(seen: Finding[]): Verdicts {
 }
 
 export const undoJob: JobBehaviour<ReviewSpec<'undo'>> = {
-  open: async (context, { of }) => ({
-    whenChanged: 'report',
-    units: (from) => findings(context, of, from, true, reverse),
-  }),
+  async open(context, { of }) {
+    await openTakingBack(context, of);
+    return { whenChanged: 'report', units: (from) => findings(context, of, from, true, reverse) };
+  },
 };
 
 export const verifyJob: JobBehaviour<ReviewSpec<'verify'>> = {

@@ -17,7 +17,7 @@ export function rowsToReview(job: JobSnapshot, type: 'undo' | 'verify'): number 
   if (undo === 'expired') throw new Failure({ code: 'undoExpired', job: id });
   if (type === 'undo' && undo === 'off') throw new Failure({ code: 'undoOff', job: id });
   if (type === 'undo' && job.undoneBy) throw new Failure({ code: 'alreadyUndone', job: id, later: job.undoneBy });
-  return totals.written + tallies.deleted + (type === 'undo' ? totals.pending : 0);
+  return totals.written + job.extraWrites + tallies.deleted + (type === 'undo' ? totals.pending : 0);
 }
 
 export function reviewDemand(job: JobSnapshot, type: 'undo' | 'verify'): Demand {

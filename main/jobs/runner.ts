@@ -7,6 +7,7 @@ import { Courier } from '../pacing/courier.ts';
 import { Sender } from '../pacing/sender.ts';
 import { Throttle } from '../pacing/throttle.ts';
 import { delivery } from './apply.ts';
+import { countAlong } from './counters/counting.ts';
 import { homeFolder } from './home.ts';
 import { behaviourOf } from './job-types.ts';
 import { Journal } from './journal.ts';
@@ -165,7 +166,8 @@ async function work(
     const sender = new Sender(courier, delivery(crew, opened, journal, ledger), halt);
     monitor.sender = sender;
     monitor.waitingFor = undefined;
-    await Promise.all([feedSender({ work: opened, crew, journal, sender, wakeup, halt }), sender.run()]);
+    const sending = Promise.all([feedSender({ work: opened, crew, journal, sender, wakeup, halt }), sender.run()]);
+    await Promise.all([sending, countAlong({ store, courier }, journal, ledger, sending).catch(halt)]);
     monitor.waitingFor = { by: 'finishing' };
     if (!ending) await opened.finish?.();
     monitor.tick();

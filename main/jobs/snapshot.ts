@@ -12,7 +12,7 @@ export function snapshotOf(journal: Journal, isHeldHere = false): JobSnapshot {
   const { state, problem, live, updatedAt, activeSeconds, retries, rejectsFile, retriedBy, undoneBy, isUndoExpired } =
     journal.get('status');
   const wasKilled = isActive(state) && !isHeld;
-  const { timesCut, deleted = 0, missing = 0, different = 0 } = journal.counts();
+  const { timesCut, extraWrites = 0, deleted = 0, missing = 0, different = 0 } = journal.counts();
   const totals = journal.totals();
   const scan =
     state === 'done' && (type === 'download' || type === 'copy')
@@ -22,6 +22,8 @@ export function snapshotOf(journal: Journal, isHeldHere = false): JobSnapshot {
   if (timesCut) notes.push({ code: 'timesCut', count: timesCut });
   if (deletesMissing && totals.rejected > 0) notes.push({ code: 'nothingDeleted' });
   if (scan?.snapshot === 'outlived') notes.push({ code: 'snapshotOutlived' });
+  const counting = state === 'cancelled' ? journal.get('counting') : undefined;
+  if (counting && !counting.isComplete) notes.push({ code: 'countersBehind' });
   return {
     id: journal.id,
     type,
@@ -49,6 +51,7 @@ export function snapshotOf(journal: Journal, isHeldHere = false): JobSnapshot {
     undoneBy,
     undo: isUndoExpired ? 'expired' : noUndo ? 'off' : 'kept',
     diskBytes: journal.diskBytes,
+    extraWrites,
     tallies: { deleted, missing, different },
   };
 }

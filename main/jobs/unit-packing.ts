@@ -1,6 +1,7 @@
 import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib';
 import type { Mutations } from '../datastore/wire/mutations.ts';
 import type { Receipt } from '../datastore/wire/receipt.ts';
+import { ownersOfWrites } from './owners.ts';
 import type { Preparation } from './work.ts';
 
 /** A unit's bulk, as the journal holds it. */
@@ -11,9 +12,11 @@ export interface PackedUnit {
   readonly groups: Uint8Array | null;
   readonly before: Uint8Array | null;
   readonly writes: Uint8Array | null;
+  readonly owners: Uint8Array | null;
+  readonly shares: Uint8Array | null;
 }
 
-export interface StoredUnit extends Pick<Preparation, 'before' | 'groups'> {
+export interface StoredUnit extends Pick<Preparation, 'before' | 'groups' | 'shares'> {
   readonly id: number;
   readonly receipt: Receipt;
   /** Only until the unit is finished, and only if its source could not give them again. */
@@ -39,7 +42,10 @@ function unpack(packed: Uint8Array): Mutations {
   return { ends: wordsOf(bytes.subarray(4, rowsStart)).map((size) => (end += size)), bytes: bytes.subarray(rowsStart) };
 }
 
-export function packUnit({ receipt, claims, groups, writes, before }: Preparation, withWrites: boolean): PackedUnit {
+export function packUnit(
+  { receipt, claims, groups, writes, before, owners, shares }: Preparation,
+  withWrites: boolean,
+): PackedUnit {
   return {
     keys: pack(receipt.keys),
     digests: bytesOf(receipt.digests),
@@ -47,15 +53,18 @@ export function packUnit({ receipt, claims, groups, writes, before }: Preparatio
     groups: groups ? bytesOf(groups) : null,
     before: before ? pack(before) : null,
     writes: withWrites ? pack(writes) : null,
+    owners: owners ? bytesOf(ownersOfWrites(owners, writes)) : null,
+    shares: shares?.length ? zstdCompressSync(JSON.stringify(shares), QUICKLY) : null,
   };
 }
 
-export function unpackUnit(id: number, { keys, digests, groups, writes, before }: PackedUnit): StoredUnit {
+export function unpackUnit(id: number, { keys, digests, groups, writes, before, shares }: PackedUnit): StoredUnit {
   return {
     id,
     receipt: { keys: unpack(keys), digests: wordsOf(digests) },
     groups: groups ? wordsOf(groups) : undefined,
     before: before ? unpack(before) : undefined,
     writes: writes ? unpack(writes) : undefined,
+    shares: shares ? (JSON.parse(zstdDecompressSync(shares).toString()) as StoredUnit['shares']) : undefined,
   };
 }

@@ -4,9 +4,11 @@ import type { Problem, Rejection } from '../../common/problems.ts';
 import type { Store } from '../datastore/store.ts';
 import type { Mutations } from '../datastore/wire/mutations.ts';
 import type { Receipt } from '../datastore/wire/receipt.ts';
+import type { Share } from '../mapping/search/shares.ts';
 import type { Courier } from '../pacing/courier.ts';
 import type { Crew } from './crew.ts';
 import type { Journal } from './journal.ts';
+import type { Owners } from './owners.ts';
 import type { StoredUnit } from './unit-packing.ts';
 
 /** A rejection, with its place in its unit and the record as it was. */
@@ -40,6 +42,10 @@ export interface Preparation {
   /** For each write, an upsert of what was stored under its key; empty where nothing was. Absent if never read. */
   readonly before?: Mutations | undefined;
   readonly groups?: Uint32Array | undefined;
+  /** Where a record can have several writes. The journal then keeps them until the unit is finished. */
+  readonly owners?: Owners;
+  /** What its rows add to the job's counters. */
+  readonly shares?: readonly Share[] | undefined;
   /** The keys that this unit was first to use, as `KeyTable` entries. */
   readonly claims?: Uint32Array | undefined;
   /** Its writes are not of input records, and are counted as `deleted`. */
@@ -82,8 +88,8 @@ export interface Work {
    * them until the unit is finished.
    */
   rebuild?(from: unknown, unit: StoredUnit): Promise<Mutations>;
-  /** Describes a row that the store refused. Without this, it is known by its key. */
-  reject?(from: unknown, row: number, problem: Problem): Promise<Reject>;
+  /** Describes a record that the store refused. Without this, it is known by its key. */
+  reject?(from: unknown, record: number, problem: Problem): Promise<Reject>;
   /** The last step, once every unit is done. It is run again if the job stops during it. */
   finish?(): Promise<void>;
 }

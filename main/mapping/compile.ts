@@ -1,7 +1,7 @@
 import { columnsOfProperty, isWholePath, type Mapping, type PropertyRule } from '../../common/mapping.ts';
 import { Failure, type Problem } from '../../common/problems.ts';
 import { checkName, checkValue } from '../datastore/limits.ts';
-import { type KeyPath, makeValue, type Partition, type Value } from '../datastore/values.ts';
+import { type Entity, type KeyPath, makeValue, type Partition, type Value } from '../datastore/values.ts';
 import { type Cells, sortAt } from '../formats/records.ts';
 import { type CellContext, doubleReader, type Habits } from './cells/converters.ts';
 import { cellReader, whenBlank } from './cells/sorted.ts';
@@ -9,6 +9,7 @@ import { isTypedCell, readTypedCell } from './cells/typed.ts';
 import { bindColumns } from './columns.ts';
 import { compileKey, type Misfit } from './keys.ts';
 import { pathsIn, withPaths } from './paths.ts';
+import { checkDerived, compileIndexes } from './search/indexes.ts';
 
 /** Everything that decides what a record becomes. It survives JSON, so that a thread or a journal can hold it. */
 export interface Conversion {
@@ -32,6 +33,10 @@ export interface Compiled {
   readonly widen: (cells: Cells) => Cells;
   readonly key: (cells: Cells) => KeyPath | Misfit;
   readonly properties: readonly CompiledProperty[];
+  /** The entities to store in place of the one that the mapping made. None skips the record. */
+  readonly reshape?: ((entity: Entity, cells: Cells) => readonly Entity[] | Misfit) | undefined;
+  /** Adds the search indexes, where the mapping has any. */
+  readonly index: ((entity: Entity) => Entity) | undefined;
   /** How many timestamps have lost their nanoseconds so far. */
   timesCut: number;
 }
@@ -39,6 +44,7 @@ export interface Compiled {
 /** The one converter, behind the preview, the dry run and the upload alike. */
 export function compile({ mapping, columns: own, habits, partition, nests }: Conversion): Compiled {
   checkMapping(mapping);
+  checkDerived(mapping);
   const paths = nests ? pathsIn(mapping, own) : [];
   const columns = [...own, ...paths.map(({ name }) => name)];
   const place = bindColumns(mapping, columns);
@@ -54,6 +60,7 @@ export function compile({ mapping, columns: own, habits, partition, nests }: Con
       const convert = rule.typed ? orTyped : plain;
       return { name: rule.name, column: places.map((at) => columns[at]).join(', '), convert };
     }),
+    index: mapping.indexes?.length ? compileIndexes(mapping) : undefined,
     timesCut: 0,
   };
   return compiled;

@@ -1,42 +1,24 @@
 import { isWholePath } from '../../common/mapping.ts';
-import type { Problem } from '../../common/problems.ts';
-import { checkTotals, needsReserving, SURELY_SMALL_ENTITY } from '../datastore/limits.ts';
+import { checkTotals, SURELY_SMALL_ENTITY } from '../datastore/limits.ts';
 import { byName, writeKeyField, writeProperty } from '../datastore/wire/encode.ts';
-import { type Mutations, writeUpsert } from '../datastore/wire/mutations.ts';
-import { type Receipt, receiptOf } from '../datastore/wire/receipt.ts';
+import { writeUpsert } from '../datastore/wire/mutations.ts';
+import { receiptOf } from '../datastore/wire/receipt.ts';
 import { ENTITY } from '../datastore/wire/tags.ts';
 import { WireWriter } from '../datastore/wire/writer.ts';
 import { type Cells, hasCells, type InputRecord } from '../formats/records.ts';
 import { compile, type Conversion, convertRow, propertiesOf, type Row } from './compile.ts';
+import { convertEntities } from './convert-entities.ts';
+import { type Converted, OUTCOME, outcomeOf, type RecordRejection } from './converted.ts';
 import { HASH_WORDS, hashGroup, hashKey } from './key-hash.ts';
-
-/** What each record of a block came to. */
-export const OUTCOME = { empty: 0, rejected: 1, keyed: 2, keyedToReserve: 3, needsId: 4 } as const;
-
-export interface RecordRejection {
-  readonly record: number;
-  readonly column?: string | undefined;
-  readonly problem: Problem;
-}
-
-/** A block as wire bytes. Each array has an entry for each record. */
-export interface Converted {
-  readonly outcomes: Uint8Array<ArrayBuffer>;
-  readonly mutations: Mutations;
-  readonly receipt: Receipt;
-  readonly keyHashes: Uint32Array<ArrayBuffer>;
-  /** The entity group of each row; undefined where no row has a parent. */
-  readonly groups: Uint32Array | undefined;
-  readonly rejections: readonly RecordRejection[];
-  readonly timesCut: number;
-}
+import { countParts, withFreshWords } from './search/indexes.ts';
 
 export function blockConverter(conversion: Conversion): (records: Iterable<InputRecord>, count: number) => Converted {
   const compiled = compile(conversion);
+  const { partition } = conversion;
+  if (compiled.reshape || compiled.index) return (records) => convertEntities(compiled, partition, records);
   const fields = compiled.properties
     .map(({ name }, at) => ({ name, at, encodedName: Buffer.from(name) }))
     .toSorted((a, b) => byName(a.name, b.name));
-  const { partition } = conversion;
   const mayHaveParents = Boolean(conversion.mapping.parent?.length) || isWholePath(conversion.mapping.key);
   // Never small enough to come from Node's shared pool, whose memory cannot be handed to another thread.
   let usualBytes = 2 * Buffer.poolSize;
@@ -71,9 +53,7 @@ export function blockConverter(conversion: Conversion): (records: Iterable<Input
           return { problem };
         }
       }
-      const { id } = row.path.at(-1)!;
-      if (id === undefined) outcomes[record] = OUTCOME.needsId;
-      else outcomes[record] = needsReserving(row.path) ? OUTCOME.keyedToReserve : OUTCOME.keyed;
+      outcomes[record] = outcomeOf(row.path);
       if (groups) groups[record] = hashGroup(row.path[0]!);
       hasParents ||= row.path.length > 1;
       return undefined;
@@ -89,13 +69,14 @@ export function blockConverter(conversion: Conversion): (records: Iterable<Input
     }
 
     usualBytes = Math.ceil(writer.length * 1.05) + Buffer.poolSize;
-    const mutations = { bytes: writer.finish(), ends };
+    const mutations = withFreshWords({ bytes: writer.finish(), ends });
     return {
       outcomes,
       mutations,
       receipt: receiptOf(mutations),
       keyHashes,
       groups: hasParents ? groups : undefined,
+      parts: countParts(mutations),
       rejections,
       timesCut: compiled.timesCut,
     };

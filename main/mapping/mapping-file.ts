@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
+import { geohashRuleSchema, isIndexRule, wordsRuleSchema } from '../../common/derived-rules.ts';
 import { type Mapping, MAPPING_VERSION, mappingFields, propertyRuleSchema } from '../../common/mapping.ts';
 import { Failure } from '../../common/problems.ts';
 
@@ -19,6 +20,9 @@ const TEXT_FIELDS = new Set<unknown>([
   'split',
   'format',
   'template',
+  'of',
+  'by',
+  'sum',
   'optionalColumns',
   'member',
   'sheet',
@@ -30,7 +34,9 @@ const TEXT_FIELDS = new Set<unknown>([
 export const mappingFileSchema = z.strictObject({
   longshore: z.literal(MAPPING_VERSION),
   ...mappingFields,
-  properties: z.record(z.string(), propertyRuleSchema).default({}),
+  properties: z
+    .record(z.string(), z.discriminatedUnion('type', [propertyRuleSchema, wordsRuleSchema, geohashRuleSchema]))
+    .default({}),
 });
 
 /** Where a download leaves its mapping, and where an upload looks for one. */
@@ -78,7 +84,9 @@ export function parseMapping(text: string, file: string): Mapping {
   const { longshore: _, properties, ...rest } = parsed.data;
   const written = document.get('properties');
   const names = isMap(written) ? written.items.map(({ key }) => String(key)) : Object.keys(properties);
-  return { ...rest, properties: names.map((name) => ({ name, ...properties[name]! })) };
+  const rules = names.map((name) => ({ name, ...properties[name]! }));
+  const indexes = rules.filter((rule) => isIndexRule(rule));
+  return { ...rest, properties: rules.filter((rule) => !isIndexRule(rule)), ...(indexes.length > 0 && { indexes }) };
 }
 
 /** An unknown key explains most other complaints. Of a union's branches, the nearest miss is the one meant. */
@@ -102,9 +110,19 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
   return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
 }
 
-export function formatMapping({ source, kind, parent, key, properties, skip, others }: Mapping): string {
-  const rules = new Map(properties.map(({ name, ...rule }) => [name, rule]));
-  const fields = { longshore: MAPPING_VERSION, source, kind, parent, key, properties: rules, skip, others };
+export function formatMapping({
+  source,
+  kind,
+  parent,
+  key,
+  properties,
+  indexes = [],
+  counters,
+  skip,
+  others,
+}: Mapping): string {
+  const rules = new Map([...properties, ...indexes].map(({ name, ...rule }) => [name, rule]));
+  const fields = { longshore: MAPPING_VERSION, source, kind, parent, key, properties: rules, counters, skip, others };
   const document = new Document(fields, { aliasDuplicateObjects: false });
   visit(document, {
     Collection(_, collection, ancestors) {

@@ -1,8 +1,8 @@
 import type { PreviewCell, PreviewRow } from '../../common/proposal.ts';
-import { checkTotals } from '../datastore/limits.ts';
 import { shorten, showEntity, showValue } from '../datastore/show.ts';
 import { hasCells, type InputRecord } from '../formats/records.ts';
-import { compile, type Conversion, convertRow, propertiesOf } from './compile.ts';
+import { compile, type Conversion, convertRow } from './compile.ts';
+import { entitiesOf } from './convert-entities.ts';
 
 const SHOWN_CELL_LENGTH = 200;
 
@@ -26,11 +26,8 @@ export function previewRecords(
     const shown = { line, cells: record.map((cell) => shorten(cell, SHOWN_CELL_LENGTH)), properties };
     const row = convertRow(compiled, record);
     if ('problem' in row) return [{ ...shown, entity: undefined, rejection: row }];
-    const entity = {
-      key: { partition: conversion.partition, path: row.path },
-      properties: propertiesOf(compiled, row),
-    };
-    const problem = checkTotals(entity);
-    return [{ ...shown, entity: problem ? undefined : showEntity(entity), rejection: problem && { problem } }];
+    const made = entitiesOf(compiled, conversion.partition, row, record);
+    if ('problem' in made) return [{ ...shown, entity: undefined, rejection: made }];
+    return [{ ...shown, entity: made[0] && showEntity(made[0]), rejection: undefined }];
   });
 }

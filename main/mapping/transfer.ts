@@ -6,6 +6,7 @@ import { isIndexed, naturalType, plainText } from './cells/plain.ts';
 import { typedCell } from './cells/typed.ts';
 import { compile } from './compile.ts';
 import type { Misfit } from './keys.ts';
+import { compileIndexes } from './search/indexes.ts';
 
 export interface Transfer {
   readonly from: Partition;
@@ -62,6 +63,7 @@ function remapper(mapping: Mapping, partition: Partition): (entity: Entity) => E
     partition,
     habits: { decimal, dateFormat, zone, threeDigitsAfter: { '.': 'point', ',': undefined } },
   });
+  const index = compileIndexes(mapping);
   const consumed = new Set([...mapping.properties.flatMap(columnsOfProperty), ...(mapping.skip ?? [])]);
   const cellOf = (value: Value | undefined): string => {
     const type = value && naturalType(value);
@@ -104,7 +106,7 @@ function remapper(mapping: Mapping, partition: Partition): (entity: Entity) => E
             : withFlag(value, rule.indexed ?? (source ? isIndexed(source) : true)),
         );
     }
-    return { key: { partition, path }, properties };
+    return index({ key: { partition, path }, properties });
   };
 }
 

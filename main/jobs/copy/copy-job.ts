@@ -4,6 +4,7 @@ import type { IfExists } from '../../../common/upload.ts';
 import { packMutations, rowsOf, upsertOf } from '../../datastore/wire/mutations.ts';
 import { HASH_WORDS } from '../../mapping/key-hash.ts';
 import type { Transfer } from '../../mapping/transfer.ts';
+import { openCounters } from '../counters/counting.ts';
 import { chooseIfExists, WHEN_CHANGED } from '../existing.ts';
 import type { JobBehaviour } from '../job-behaviour.ts';
 import { KeyTable } from '../key-table.ts';
@@ -32,6 +33,7 @@ const sourceOf = ({ entities, whole, repeats = [] }: ScannedPage): SourcePage =>
 async function open(context: WorkContext, spec: CopySpec): Promise<Work> {
   const { journal, courier, crew } = context;
   const { source, target, writesTo } = journal.get('heading');
+  const counters = await openCounters(context, spec.mapping, spec.inPlace ? spec : undefined);
   const needed = (): Failure | undefined =>
     spec.ifExists ? undefined : new Failure({ code: 'kindHasKeys', kind: writesTo.join(', ') });
   const ifExists = spec.inPlace ? undefined : await chooseIfExists(context, spec.ifExists, needed());
@@ -64,9 +66,17 @@ async function open(context: WorkContext, spec: CopySpec): Promise<Work> {
         rows: rest.read,
         bytes,
         async prepare() {
-          const met = await crew.run('meetCopies', { pages, mutations, toReserve, repeats, inPlace, ifExists });
+          const met = await crew.run('meetCopies', {
+            pages,
+            mutations,
+            toReserve,
+            repeats,
+            inPlace,
+            ifExists,
+            counters,
+          });
           for (const spent of [mutations, ...pages.map(({ whole }) => whole)]) crew.release(spent);
-          return { ...rest, ...met, groups, claims: Uint32Array.from(claims), rejects: [...rejects, ...met.rejects] };
+          return { ...rest, groups, ...met, claims: Uint32Array.from(claims), rejects: [...rejects, ...met.rejects] };
         },
       };
     }

@@ -9,8 +9,9 @@ import { encode, writeEntity } from '../../datastore/wire/encode.ts';
 import { mutationAt, type Mutations, packMutations, rowsOf, upsertOf } from '../../datastore/wire/mutations.ts';
 import { HASH_WORDS, hashOfKey } from '../../mapping/key-hash.ts';
 import { compileTransfer, type Transfer } from '../../mapping/transfer.ts';
+import { type Changes, type Consequences, withConsequences } from '../consequences.ts';
 import { meetStored } from '../existing.ts';
-import { groupsOf, preparedWrites, type PreparedWrites } from '../prepared-writes.ts';
+import { groupsOf } from '../prepared-writes.ts';
 import type { Link } from '../reads.ts';
 import type { Reject } from '../work.ts';
 
@@ -63,7 +64,7 @@ export function transfer(setup: Transfer & { buildsKeys: boolean }): (pages: rea
   };
 }
 
-interface Copies extends Pick<Transferred, 'mutations' | 'toReserve'> {
+interface Copies extends Pick<Transferred, 'mutations' | 'toReserve'>, Pick<Changes, 'counters'> {
   readonly pages: readonly SourcePage[];
   /** Rows whose new key an earlier row has taken. */
   readonly repeats: readonly number[];
@@ -73,14 +74,15 @@ interface Copies extends Pick<Transferred, 'mutations' | 'toReserve'> {
 
 export async function meetCopies(
   link: Link,
-  { pages, mutations, toReserve, repeats, inPlace, ifExists }: Copies,
-): Promise<PreparedWrites & { skipped: number; rejects: Reject[] }> {
+  { pages, mutations, toReserve, repeats, inPlace, ifExists, counters }: Copies,
+): Promise<Omit<Consequences, 'writing'> & { skipped: number; rejects: Reject[] }> {
   const sources = entitiesOf(pages);
   const rows = sources.map((_, row) => mutationAt(mutations, row));
   if (inPlace) {
-    const changed = rows.map((row, at) => (sameEntity(row?.entity, sources[at]) ? undefined : row));
-    const skipped = rows.filter(Boolean).length - changed.filter(Boolean).length;
-    return { ...preparedWrites(changed, sources), skipped, rejects: [] };
+    const writes = rows.map((row, at) => (sameEntity(row?.entity, sources[at]) ? undefined : row));
+    const isInOrder = (row: number): boolean => rows[row] !== undefined;
+    const { writing, ...made } = await withConsequences(link, { writes, before: sources, isInOrder, counters });
+    return { ...made, skipped: rows.filter(Boolean).length - writing, rejects: [] };
   }
 
   const keyOf = (entity: Encoded): string => formatKeyPath(pathOf(entity));
@@ -91,8 +93,9 @@ export async function meetCopies(
   });
   const { misfits, ...met } = await meetStored(link, rows, {
     ifExists,
+    counters,
     toReserve: toReserve.filter((row) => rows[row]),
   });
-  const tooLarge = misfits.map(({ row, problem }) => ({ row, key: keyOf(rows[row]!.entity!), problem }));
+  const tooLarge = misfits.map(({ record: row, problem }) => ({ row, key: keyOf(rows[row]!.entity!), problem }));
   return { ...met, rejects: [...rejects, ...tooLarge] };
 }

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import type { Converted } from '../../mapping/convert-block.ts';
+import type { Converted } from '../../mapping/converted.ts';
 import { type InputOf, setUp, type SetupOf, type TaskName } from './tasks.ts';
 
 const { name, setup } = workerData as { name: TaskName; setup: SetupOf<TaskName> };

@@ -5,7 +5,7 @@ import type { Check, RejectGroup, Workload } from '../../../common/upload.ts';
 import { readerFor } from '../../formats/index.ts';
 import type { InputRecord } from '../../formats/records.ts';
 import { compile } from '../../mapping/compile.ts';
-import { OUTCOME } from '../../mapping/convert-block.ts';
+import { OUTCOME } from '../../mapping/converted.ts';
 import { findHotSpots } from '../../mapping/hot-spots.ts';
 import { previewRecords } from '../../mapping/preview.ts';
 import { countBytes } from '../../pacing/batches.ts';

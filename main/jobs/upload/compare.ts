@@ -1,7 +1,7 @@
 import type { Comparison, IfExists } from '../../../common/upload.ts';
 import { decodeEntity } from '../../datastore/wire/decode.ts';
 import { mutationAt } from '../../datastore/wire/mutations.ts';
-import { OUTCOME } from '../../mapping/convert-block.ts';
+import { OUTCOME } from '../../mapping/converted.ts';
 import { resolveExisting } from '../existing.ts';
 import { KeyTable } from '../key-table.ts';
 import { callInChunks, type Link } from '../reads.ts';

@@ -1,7 +1,9 @@
+import type { Problem } from '../../../common/problems.ts';
 import { readerFor } from '../../formats/index.ts';
 import type { Block, Position } from '../../formats/records.ts';
-import { type Converted, OUTCOME, type RecordRejection } from '../../mapping/convert-block.ts';
+import { type Converted, OUTCOME, type RecordRejection } from '../../mapping/converted.ts';
 import { HASH_WORDS } from '../../mapping/key-hash.ts';
+import { countRecords, ownerOf } from '../owners.ts';
 import { runOnThreads, threadsFor } from '../threads/pool.ts';
 import type { Reject } from '../work.ts';
 import { ENTRY_WORDS, KeyTable } from '../key-table.ts';
@@ -11,7 +13,7 @@ import type { UploadSource } from './spec.ts';
 export interface Decided {
   readonly block: Block;
   readonly converted: Converted;
-  /** The records that are to become entities. */
+  /** The rows that are to become entities. */
   readonly rows: readonly number[];
   readonly skipped: number;
   readonly rejects: readonly Reject[];
@@ -61,37 +63,45 @@ export async function* decidedBlocks(
 ): AsyncGenerator<Decided> {
   const lastWins = source.duplicates === 'last' && source.conversion.mapping.key !== 'auto';
   // Which row is last can only be known from the rest of the file.
-  for await (const [{ lines }, { outcomes, keyHashes }] of lastWins ? convertedBlocks(source, from, cutting) : []) {
+  for await (const [{ lines }, { outcomes, keyHashes, owners }] of lastWins
+    ? convertedBlocks(source, from, cutting)
+    : []) {
     cutting.onProgress?.();
-    for (let row = 0; row < lines.length; row++)
-      if (hasKey(outcomes[row])) own.set(keyHashes, row * HASH_WORDS, lines[row]!);
+    for (let row = 0; row < outcomes.length; row++)
+      if (hasKey(outcomes[row])) own.set(keyHashes, row * HASH_WORDS, lines[ownerOf(owners, row)]!);
   }
 
   for await (const [block, converted] of convertedBlocks(source, from, cutting)) {
-    const { outcomes, keyHashes } = converted;
+    const { outcomes, keyHashes, owners } = converted;
     const rejections = [...converted.rejections];
     const rows: number[] = [];
     const claims = new Uint32Array(outcomes.length * ENTRY_WORDS);
     let claimed = 0;
-    for (let row = 0; row < outcomes.length; row++) {
-      if (outcomes[row] === OUTCOME.needsId) rows.push(row);
-      if (!hasKey(outcomes[row])) continue;
-      const at = row * HASH_WORDS;
-      const line = block.lines[row]!;
-      const original = inherited?.lineOf(keyHashes, at);
-      const holder = original || own.claim(keyHashes, at, line);
-      if (original) {
-        rejections.push({ record: row, problem: { code: 'keyAlreadySent', line: original } });
-      } else if (holder === line) {
+    const clashAt = (row: number): Problem | undefined => {
+      if (!hasKey(outcomes[row])) return undefined;
+      const original = inherited?.lineOf(keyHashes, row * HASH_WORDS);
+      if (original) return { code: 'keyAlreadySent', line: original };
+      const holder = lastWins ? 0 : own.lineOf(keyHashes, row * HASH_WORDS);
+      return holder ? { code: 'duplicateKey', line: holder } : undefined;
+    };
+    for (let first = 0, end = 0; first < outcomes.length; first = end) {
+      // A record claims its keys only if it can have them all.
+      const record = ownerOf(owners, first);
+      let problem: Problem | undefined;
+      for (; ownerOf(owners, end) === record && end < outcomes.length; end++) problem ??= clashAt(end);
+      if (problem) rejections.push({ record, problem });
+      const line = block.lines[record]!;
+      for (let row = problem ? end : first; row < end; row++) {
+        const at = row * HASH_WORDS;
+        if (outcomes[row] === OUTCOME.needsId) rows.push(row);
+        if (!hasKey(outcomes[row]) || own.claim(keyHashes, at, line) !== line) continue;
         rows.push(row);
         for (let word = 0; word < HASH_WORDS; word++) claims[claimed++] = keyHashes[at + word]!;
         claims[claimed++] = line;
-      } else if (!lastWins) {
-        rejections.push({ record: row, problem: { code: 'duplicateKey', line: holder } });
       }
     }
     const rejects = rejections.toSorted((a, b) => a.record - b.record).map((each) => rejectOf(source, block, each));
-    const skipped = outcomes.length - rows.length - rejects.length;
+    const skipped = block.lines.length - countRecords(owners, rows) - rejects.length;
     yield { block, converted, rows, skipped, rejects, claims: claims.subarray(0, claimed) };
   }
 }

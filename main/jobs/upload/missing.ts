@@ -60,7 +60,9 @@ export async function* missingUnits(
   for (const id of journal.unitsAfter(0)) {
     const { receipt, before } = journal.unit(id);
     for (const row of rowsOf(receipt.keys).filter((each) => receipt.digests[each] !== 0)) {
-      inFile.set(hashOfKey(decodeKey(mutationAt(receipt.keys, row)!.key)), 0, 1);
+      const key = decodeKey(mutationAt(receipt.keys, row)!.key);
+      if (!writesTo.includes(key.path.at(-1)!.kind)) continue;
+      inFile.set(hashOfKey(key), 0, 1);
       if (!noUndo && !(before && mutationAt(before, row))) created++;
     }
   }
@@ -76,9 +78,9 @@ export async function* missingUnits(
       bytes: 0,
       async prepare() {
         const found = await callInChunks(courier, missing, (keys, deadline) => store.lookup(keys, deadline));
-        const deletes = deletesOf(
+        const deletes = await deletesOf(
+          context,
           found.filter((entity) => entity !== undefined),
-          !noUndo,
         );
         return { read: 0, skipped: 0, rejects: [], isBeyondInput: true, next: { missing: next }, expected, ...deletes };
       },

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { withSourcesStored } from '../../../common/derived.ts';
 import { isDatabaseUrl } from '../../../common/formats.ts';
 import type { Mapping } from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
@@ -85,7 +86,8 @@ export async function profileFile(
 }
 
 /** Fits a mapping to the file's columns, or fails with what stands in the way. */
-export function conversionFor(opened: OpenedFile, mapping: Mapping, target: Target): Conversion {
+export function conversionFor(opened: OpenedFile, given: Mapping, target: Target): Conversion {
+  const mapping = withSourcesStored(given);
   const { layout, firstProfile, reading } = opened;
   const conversion = {
     mapping,

@@ -9,15 +9,18 @@ import {
   rowsOf,
   withKey,
 } from '../../datastore/wire/mutations.ts';
-import { type Converted, OUTCOME } from '../../mapping/convert-block.ts';
+import { type Converted, OUTCOME } from '../../mapping/converted.ts';
 import type { Crew } from '../crew.ts';
-import { meetStored, type Met, reserveIds, resolveExisting } from '../existing.ts';
+import { type Meeting, meetStored, type Met, reserveIds, resolveExisting } from '../existing.ts';
 import { callInChunks, type Link } from '../reads.ts';
 import type { Preparation } from '../work.ts';
 import { type Decided, rejectOf } from './decide.ts';
 import type { UploadSource } from './spec.ts';
 
-export type PreparedRows = Pick<Preparation, 'skipped' | 'rejects' | 'writes' | 'receipt' | 'before'>;
+export type PreparedRows = Pick<
+  Preparation,
+  'skipped' | 'rejects' | 'writes' | 'receipt' | 'before' | 'owners' | 'shares'
+>;
 
 /** Some rows of a converted block. */
 interface Rows extends Pick<Converted, 'mutations'> {
@@ -31,26 +34,38 @@ export async function prepareRows(
   crew: Crew,
   source: UploadSource,
   decided: Decided,
-  ifExists: IfExists | undefined,
+  { ifExists, counters }: Pick<Meeting, 'ifExists' | 'counters'>,
 ): Promise<PreparedRows> {
   const { block, converted, rows, skipped, rejects } = decided;
-  const { outcomes, mutations, receipt } = converted;
-  if (!ifExists && !outcomes.includes(OUTCOME.needsId) && rows.length === rowsOf(mutations).length) {
+  const { outcomes, mutations, receipt, owners, parts } = converted;
+  const isPlain = !ifExists && !owners && parts === 0 && !counters?.length;
+  if (isPlain && !outcomes.includes(OUTCOME.needsId) && rows.length === rowsOf(mutations).length) {
     // The bytes that the thread made go out as they are.
     const toReserve = rows.filter((row) => outcomes[row] === OUTCOME.keyedToReserve);
     if (toReserve.length > 0) await crew.run('reserveRows', { mutations, rows: toReserve });
     return { skipped, rejects, writes: mutations, receipt };
   }
-  const { misfits, ...met } = await crew.run('meetRows', { outcomes, mutations, rows, ifExists });
-  const tooLarge = misfits.map(({ row, problem }) => rejectOf(source, block, { record: row, problem }));
+  // A reshaped record can name any kind and any key, and only the mapping's own were seen to be free.
+  const { kind, key } = source.conversion.mapping;
+  const meeting =
+    owners && !ifExists
+      ? { ifExists: source.ifExists ?? ('reject' as const), freeKind: key === 'auto' ? undefined : kind }
+      : { ifExists };
+  const { misfits, ...met } = await crew.run('meetRows', { outcomes, mutations, rows, owners, counters, ...meeting });
+  const tooLarge = misfits.map((misfit) => rejectOf(source, block, misfit));
   return { ...met, skipped: skipped + met.skipped, rejects: [...rejects, ...tooLarge] };
 }
 
 export const reserveRows = (link: Link, rows: Rows): Promise<void> => reserveIds(link, keysOf(rows));
 
+interface RowsToMeet extends Rows, Pick<Converted, 'outcomes'>, Pick<Meeting, 'ifExists' | 'owners' | 'counters'> {
+  /** A kind that need not be read. */
+  readonly freeKind?: string | undefined;
+}
+
 export async function meetRows(
   link: Link,
-  { outcomes, mutations, rows, ifExists }: Rows & Pick<Converted, 'outcomes'> & { ifExists: IfExists | undefined },
+  { outcomes, mutations, rows, freeKind, ...meeting }: RowsToMeet,
 ): Promise<Met> {
   const needingIds = rows.filter((row) => outcomes[row] === OUTCOME.needsId);
   const toReserve = rows.filter((row) => outcomes[row] === OUTCOME.keyedToReserve);
@@ -65,7 +80,8 @@ export async function meetRows(
       path: path.with(-1, { kind: path.at(-1)!.kind, id: ids[at] }),
     }));
   }
-  return meetStored(link, incoming, { ifExists, toReserve, fresh: new Set(needingIds) });
+  const free = freeKind ? rows.filter((row) => decodeKey(incoming[row]!.key).path.at(-1)!.kind === freeKind) : [];
+  return meetStored(link, incoming, { ...meeting, toReserve, fresh: new Set([...needingIds, ...free]) });
 }
 
 /** The same writes as `prepareRows` made, from the block converted afresh and the journal's keys and old values. */

@@ -11,6 +11,7 @@ export interface UploadSource {
   readonly layout: Layout;
   readonly conversion: Conversion;
   readonly duplicates: UploadRequest['duplicates'];
+  readonly ifExists?: UploadRequest['ifExists'];
 }
 
 /** An upload as its journal holds it. */

@@ -7,6 +7,7 @@ import { release } from '../../datastore/wire/release.ts';
 import { dataFileOf, firstBlock } from '../../formats/index.ts';
 import { confirmUnchanged, sameStamp, stampOf } from '../../formats/input.ts';
 import type { Block, Position } from '../../formats/records.ts';
+import { openCounters } from '../counters/counting.ts';
 import { chooseIfExists, WHEN_CHANGED } from '../existing.ts';
 import type { JobBehaviour } from '../job-behaviour.ts';
 import { jobsFolder, Journal } from '../journal.ts';
@@ -42,6 +43,7 @@ async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
   const layout = { ...spec.layout, staged: spec.layout.staged && keptInput(journal.id) };
   const source: UploadSource = { ...spec, layout, file: journal.get('file')!, size: fingerprint.size };
 
+  const counters = await openCounters(context, conversion.mapping);
   const choice = choiceNeeded(conversion.mapping, spec);
   const chosen = await chooseIfExists(context, spec.ifExists, choice && new Failure(choice));
   const ifExists = conversion.mapping.key === 'auto' ? undefined : chosen;
@@ -77,10 +79,11 @@ async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
         bytes: totalSize(converted.mutations),
         async prepare() {
           await refuseIfChanged();
-          const prepared = await prepareRows(crew, source, decided, ifExists);
+          const prepared = await prepareRows(crew, source, decided, { ifExists, counters });
           if (prepared.rejects.length === 0) release(block.bytes);
           if (prepared.writes !== converted.mutations) crew.release(converted.mutations);
-          return { ...rest, ...prepared, tallies: { timesCut: converted.timesCut } };
+          const writes = prepared.owners ? await crew.fetch(prepared.writes) : prepared.writes;
+          return { ...rest, ...prepared, writes, tallies: { timesCut: converted.timesCut } };
         },
       };
     }
@@ -102,7 +105,7 @@ async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
     },
 
     rebuild: async (from, unit) => rebuildRows(convert(await blockAt(from)), unit, spec.ifExists),
-    reject: async (from, row, problem) => rejectOf(source, await blockAt(from), { record: row, problem }),
+    reject: async (from, record, problem) => rejectOf(source, await blockAt(from), { record, problem }),
 
     async finish() {
       if (layout.broken) throw new FinalFailure(layout.broken);
