@@ -60,7 +60,7 @@ const contentOf = (entry: Entry, member: string): Decompressor =>
     if (size === 0 && uncompressedSize === 0) return;
 
     const { fileDataStart: start } = await withZip(file, (zip) => zip.readLocalFileHeaderPromise(entry));
-    await using stored = createReadStream(file, { start, end: start + size - 1, highWaterMark: INPUT_BYTES });
+    const stored = createReadStream(file, { start, end: start + size - 1, highWaterMark: INPUT_BYTES });
     const content = compressionMethod === STORED ? stored : through(createInflateRaw({ chunkSize: 64 * 1024 }), stored);
     let [crc, length] = [0, 0];
     for await (const bytes of content as AsyncIterable<Buffer>) {

@@ -1,0 +1,41 @@
+import { Failure, type Problem } from '../../../common/problems.ts';
+import type { Part } from '../../../common/reading.ts';
+import { continuedName } from './limits.ts';
+import { storedRows } from './sheet-cells.ts';
+import type { Sheet, Workbook } from './workbook.ts';
+
+export interface SheetChoice {
+  /** The chosen sheet, then any in which its table goes on. */
+  readonly sheets: readonly [Sheet, ...Sheet[]];
+  readonly part: Part;
+  readonly doubt: Problem | undefined;
+}
+
+async function holdsCells(file: string, sheet: Sheet): Promise<boolean> {
+  for await (const { rows } of storedRows(file, sheet)) if (rows.length > 0) return true;
+  return false;
+}
+
+/** Hidden and empty sheets are passed over. Among several others, only the user can choose. */
+export async function chooseSheet({ file, sheets }: Workbook, wanted: string | undefined): Promise<SheetChoice> {
+  const byName = new Map(sheets.map((sheet) => [sheet.name.toLowerCase(), sheet]));
+  const following = (first: Sheet, nth = 2): Sheet[] => {
+    const next = byName.get(continuedName(first.name, nth).toLowerCase());
+    return next && next !== first ? [next, ...following(first, nth + 1)] : [];
+  };
+  const continuations = new Set(sheets.flatMap((sheet) => following(sheet)));
+  const tables = sheets.filter((sheet) => !continuations.has(sheet));
+  const choices = tables.map(({ name }) => name);
+
+  const likely: Sheet[] = [];
+  if (wanted === undefined) {
+    for (const sheet of tables) if (!sheet.isHidden && (await holdsCells(file, sheet))) likely.push(sheet);
+  }
+  const chosen = wanted === undefined ? (likely[0] ?? tables[0]) : byName.get(wanted.toLowerCase());
+  if (!chosen) throw new Failure({ code: 'noSuchSheet', file, sheet: wanted ?? '', choices });
+  return {
+    sheets: [chosen, ...following(chosen)],
+    part: { option: 'sheet', chosen: [chosen.name], choices },
+    doubt: likely.length > 1 ? { code: 'sheetDoubt', file, choices: likely.map(({ name }) => name) } : undefined,
+  };
+}
