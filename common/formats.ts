@@ -9,7 +9,7 @@ export const EXTENSIONS = {
   xlsx: ['xlsx', 'xlsm'],
   sql: ['sqlite', 'sqlite3', 'db'],
   text: [],
-  export: ['overall_export_metadata'],
+  export: ['overall_export_metadata', 'export_metadata'],
   dump: ['sql3', 'dump'],
 } as const satisfies Record<string, readonly string[]>;
 

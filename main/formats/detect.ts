@@ -12,6 +12,8 @@ import { stage, stageEntities, stageRows, type Staging } from './staging.ts';
 
 /** Nothing can be read of these until all of the file is there. */
 const READ_OUT_OF_ORDER = new Set<InputFormat>(['xlsx', 'sql', 'dump']);
+/** The workbook reader says what to do about these. */
+const OTHER_WORKBOOK = /\.(?:xlsb?|ods)$/i;
 
 async function detectAs(format: InputFormat, file: string, reading: Reading, staging: Staging): Promise<Detection> {
   const { headOnly } = staging;
@@ -55,5 +57,6 @@ export async function detectLayout(place: string, reading: Reading, staging: Sta
   await stampOf(place);
   const packed = await openPacked(place, reading);
   if (packed) return detectPacked(place, packed, reading, staging);
-  return detectAs(formatOf(place, reading.format, INPUT_FORMATS), place, reading, staging);
+  const format = reading.format ?? (OTHER_WORKBOOK.test(place) ? 'xlsx' : undefined);
+  return detectAs(formatOf(place, format, INPUT_FORMATS), place, reading, staging);
 }

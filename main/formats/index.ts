@@ -17,15 +17,20 @@ export const ROW_READERS: Partial<Record<InputFormat, () => Promise<RowReader>>>
   json: async () => (await import('./json/reader.ts')).jsonReader,
   ndjson: async () => (await import('./json/reader.ts')).jsonReader,
   xml: async () => (await import('./xml/reader.ts')).xmlReader,
+  xlsx: async () => (await import('./xlsx/reader.ts')).xlsxReader,
 };
 
 type OpenEntities = (place: string, reading: Reading) => Promise<EntitySource>;
 
-export const ENTITY_SOURCES: Partial<Record<InputFormat, OpenEntities>> = {};
+export const ENTITY_SOURCES: Partial<Record<InputFormat, OpenEntities>> = {
+  export: async (place, reading) => (await import('./backup/export.ts')).openExport(place, reading),
+  dump: async (place, reading) => (await import('./backup/dump.ts')).openDump(place, reading),
+};
 
 const WRITERS: Partial<Record<OutputFormat, () => Promise<Writer>>> = {
   csv: async () => csvWriter,
   tsv: async () => csvWriter,
+  xlsx: async () => (await import('./xlsx/writer.ts')).xlsxWriter,
   json: async () => (await import('./json/writer.ts')).jsonWriter,
   ndjson: async () => (await import('./json/writer.ts')).ndjsonWriter,
   xml: async () => (await import('./xml/writer.ts')).xmlWriter,

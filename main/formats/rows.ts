@@ -24,6 +24,8 @@ export interface RowBatch {
 export interface RowSource extends Partial<Pick<Detection, 'doubt' | 'readings' | 'firstRows'>> {
   /** Throws a `Failure` where the source is cut off or corrupt, after yielding every whole record before that. */
   readonly batches: AsyncIterable<RowBatch>;
+  /** Its checksum comes last, so the records before a failure cannot be trusted. */
+  readonly isCheckedLast?: boolean;
   /** Distinct. New ones are added at the end. */
   readonly columns: readonly string[];
   /** What the source itself declares of each column. */

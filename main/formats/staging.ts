@@ -72,7 +72,8 @@ export async function stageRows(
     },
     staging,
   );
-  if (staged.broken?.code === 'tooManyColumns') throw new Failure(staged.broken);
+  if (staged.broken && (source.isCheckedLast || staged.broken.code === 'tooManyColumns'))
+    throw new Failure(staged.broken);
   const { types, encoding = 'utf-8', headerRow, parts, name, frame, doubt, readings = [] } = source;
   const columns = [...new Set([...source.columns, ...(reading.optionalColumns ?? [])])];
   const dataStart = { offset: 0, line: firstRows[0]?.line ?? 1 };

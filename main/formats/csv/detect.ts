@@ -14,7 +14,7 @@ import { findTotalsRow } from './totals-row.ts';
 
 const HEAD_BYTES = 64 * 1024;
 const HEAD_LINES = 30;
-const JUDGED_ROWS = 100;
+export const JUDGED_ROWS = 100;
 const SHOWN_ROWS = 12;
 const SHOWN_CELLS = 30;
 
@@ -114,11 +114,12 @@ export async function detectCsv({ file, size, format, reading, headOnly }: Reque
     },
     doubt: doubts.find((each) => each !== false && each !== undefined),
     readings,
-    firstRows: head.rows
-      .slice(0, SHOWN_ROWS)
-      .map(({ line, cells }) => ({ line, cells: cells.slice(0, SHOWN_CELLS).map(excerpt) })),
+    firstRows: shownRows(head.rows),
   };
 }
+
+export const shownRows = (rows: readonly Row[]): Row[] =>
+  rows.slice(0, SHOWN_ROWS).map(({ line, cells }) => ({ line, cells: cells.slice(0, SHOWN_CELLS).map(excerpt) }));
 
 /** Archives, workbooks and other files that were only named like text. */
 function isBinary(opening: string, bytes: Buffer): boolean {
@@ -155,7 +156,11 @@ function readHead(bytes: Buffer, from: CsvPosition, endsFile: boolean, dialect: 
   return { rows, records, next: whole.next as CsvPosition };
 }
 
-function tableStart({ rows, records }: Head, { header, headerRow, dataRow }: Reading, file: string): TableStart {
+export function tableStart(
+  { rows, records }: Pick<Head, 'rows' | 'records'>,
+  { header, headerRow, dataRow }: Reading,
+  file: string,
+): TableStart {
   const fixedLine = header === false ? dataRow : headerRow;
   if (fixedLine !== undefined) {
     const row = rows.find(({ line }) => (header === false ? line >= fixedLine : line === fixedLine));

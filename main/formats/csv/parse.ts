@@ -118,7 +118,8 @@ function fitToColumns(cells: readonly string[], { columns, requiredCells, header
     }
     return columns.map((_, column) => cells[column] ?? '');
   }
-  const repeatsHeader =
-    headerRow !== undefined && cells.length > 1 && cells.every((cell, at) => cell.trim() === columns[at]);
-  return repeatsHeader ? { code: 'repeatedHeader' } : cells;
+  return headerRow !== undefined && repeatsHeader(cells, columns) ? { code: 'repeatedHeader' } : cells;
 }
+
+export const repeatsHeader = (cells: readonly string[], columns: readonly string[]): boolean =>
+  cells.length > 1 && cells.every((cell, at) => cell.trim() === columns[at]);

@@ -5,7 +5,9 @@ import { codeUnitsOf, decodeLoosely, unitSizeOf } from '../text.ts';
 
 const TAIL_BYTES = 64 * 1024;
 const TOTALS =
-  /^[\s",;|]*(?:(?:grand )?totals?|sum|summe|gesamt|totale|итого|всего|[合总總][计計]|합계|총계)[:：]?[\s"]*[,;|\t].*\d/iu;
+  /^[\s",;|]*(?:(?:grand )?totals?|sum|summe|gesamt|totale|итого|всего|[合总總][计計]|汇总|합계|총계)[:：]?[\s"]*[,;|\t].*\d/iu;
+
+export const isTotalsRow = (line: string): boolean => TOTALS.test(line);
 
 /** The last row, if it is labelled as the total of those above it. */
 export async function findTotalsRow(
@@ -22,5 +24,5 @@ export async function findTotalsRow(
   const lastContent = units.findLastIndex((unit) => unit > 0x22 && unit !== 0x2c && unit !== 0x3b && unit !== 0x7c);
   const start = (units.subarray(0, Math.max(lastContent, 0)).findLastIndex(isLineEnd) + 1) * unitSize;
   const text = decodeLoosely(tail.subarray(start), encoding).split(/[\r\n]/)[0]!;
-  return start > 0 && TOTALS.test(text) ? { offset: tailStart + start, text } : undefined;
+  return start > 0 && isTotalsRow(text) ? { offset: tailStart + start, text } : undefined;
 }
