@@ -4,6 +4,8 @@ import { decimalSchema, readingSchema, zoneSchema } from './reading.ts';
 
 export const MAPPING_VERSION = 1;
 export const KEY_COLUMN = '__key__';
+/** Longer text or bytes can be stored only unindexed. */
+export const MAX_INDEXED_BYTES = 1500;
 
 export const PROPERTY_TYPES = [
   'string',

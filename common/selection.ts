@@ -27,6 +27,8 @@ export const downloadSchema = selectionSchema.extend({
   omit: z.union([z.array(z.string()), z.literal('others')]).optional(),
   mapping: mappingSchema.optional(),
   overwrite: z.boolean().optional(),
+  /** Adds to the rows that a database's table has. */
+  append: z.boolean().optional(),
 });
 
 export const deleteSchema = selectionSchema.extend({ ...running, noUndo: z.boolean().optional() });

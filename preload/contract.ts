@@ -47,7 +47,7 @@ export const ENGINE_CALLS = {
   upload: takes({ ...uploadSchema.shape, records: z.int().optional() }).gives<JobSnapshot>(),
   readMapping: takes({ file }).gives<Mapping>(),
   saveMapping: takes({ file, mapping: mappingSchema }).gives<void>(),
-  mappingFor: takes({ file }).gives<Mapping | null>(),
+  mappingFor: takes({ file, reading }).gives<Mapping | null>(),
   earlierUpload: takes({ columns: z.array(z.string()) }).gives<{ file: string; mapping: Mapping } | null>(),
   compare: takes({ ...draft, ifExists: uploadSchema.shape.ifExists, deleteMissing: z.boolean() }).gives<Comparison>(),
 
@@ -91,6 +91,8 @@ export const ENGINE_CALLS = {
 
   findCredentials: takes({ file: file.optional() }).gives<FoundCredentials>(),
   testConnection: takes({ target }).gives<ConnectionReport>(),
+  /** Gives the URL without its password, which only the engine's memory then holds. */
+  signInToDatabase: takes({ url: z.string(), password: z.string() }).gives<string>(),
   setSystemProxy: takes({ proxy: z.string().optional() }).gives<void>(),
   settings: takes({}).gives<Settings>(),
   changeSettings: takes({ settings: settingsSchema }).gives<Settings>(),

@@ -1,3 +1,5 @@
+import { isDatabaseUrl } from '../formats.ts';
+
 let locale = 'en-US';
 const formats = new Map<string, Intl.NumberFormat>();
 
@@ -70,4 +72,5 @@ export function list(items: readonly string[]): string {
   return joinParts(new Intl.ListFormat(locale).formatToParts(items));
 }
 
-export const fileName = (file: string): string => file.split(/[\\/]/).at(-1)!;
+export const fileName = (file: string): string =>
+  isDatabaseUrl(file) ? file.split('?')[0]! : file.split(/[\\/]/).at(-1)!;

@@ -107,7 +107,7 @@ async function selectionArguments(job: SelectionJob): Promise<string[]> {
       noUndo: job.noUndo,
       ...pace,
     });
-  const { file, overwrite } = job;
+  const { file, overwrite, append } = job;
   const { format, header, template, prolog, epilog, ...writing } = writingOf(job);
   const escaped = (text: string | undefined): string | undefined =>
     text?.replace(/[\n\r\t\\]/g, (character) => JSON.stringify(character).slice(1, -1));
@@ -122,6 +122,7 @@ async function selectionArguments(job: SelectionJob): Promise<string[]> {
     epilog: escaped(epilog),
     noHeader: header === false,
     overwrite,
+    append,
     ...pace,
   });
 }

@@ -1,7 +1,9 @@
 import { describeProblem } from '../../common/messages/index.ts';
 import { translateSchemas } from '../../common/messages/schemas.ts';
+import { askForPasswordsWith, keepPassword } from '../formats/sql/passwords.ts';
 import { logFailure } from '../jobs/log.ts';
 import { toProblem } from '../jobs/to-problem.ts';
+import { askPassword } from './ask-password.ts';
 import { exitStatusOfProblem } from './exit-status.ts';
 import type { Options } from './options.ts';
 import { explain, printJson, tell } from './terminal.ts';
@@ -11,6 +13,8 @@ type Run = (args: readonly string[]) => Promise<number>;
 
 /** Resolves to the exit status. */
 export type Handler = (args: readonly string[], options: Options, run: Run) => number | Promise<number>;
+
+const TAKES_A_DATABASE = new Set(['inspect', 'upload', 'download']);
 
 const jobCommands = (): Promise<typeof import('./commands/jobs.ts')> => import('./commands/jobs.ts');
 
@@ -41,7 +45,10 @@ const HANDLERS: Record<string, () => Promise<Handler>> = {
 export async function dispatch(name: string, args: readonly string[], options: Options, run: Run): Promise<void> {
   translateSchemas();
   try {
-    process.exitCode = await (await HANDLERS[name]!())(args, options, run);
+    askForPasswordsWith(askPassword);
+    const places = TAKES_A_DATABASE.has(name) ? args.map((place) => keepPassword(place)) : args;
+    const file = options.file && keepPassword(options.file);
+    process.exitCode = await (await HANDLERS[name]!())(places, { ...options, file }, run);
   } catch (error) {
     logFailure(name, error);
     const problem = toProblem(error);

@@ -75,6 +75,20 @@ const NEEDS_THE_USER = new Set<ProblemCode>([
   'copyGoesNowhere',
   'keysChangeInPlace',
   'cannotList',
+  'badDatabaseUrl',
+  'badDatabaseSetting',
+  'databasePassword',
+  'chooseTable',
+  'noSuchTable',
+  'tableAndQuery',
+  'notASelect',
+  'compressedDatabase',
+  'appendNeedsTable',
+  'oneTableOnly',
+  'badTableName',
+  'tableHasRows',
+  'tableHasDependants',
+  'tableWithoutTransactions',
 ]);
 
 export function exitStatusOfProblem({ code }: Problem): number {

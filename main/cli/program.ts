@@ -70,6 +70,7 @@ export function buildProgram(): Command {
         .option('--omit <a,b>', say.help.download.omit)
         .addOption(new Option('--mapping <file>', say.help.download.mapping).conflicts(['columns', 'omit']))
         .option('--overwrite', say.help.download.overwrite)
+        .addOption(new Option('--append', say.sql.append).conflicts('overwrite'))
         .option(...estimating),
     ),
   );

@@ -1,3 +1,4 @@
+import { MAX_INDEXED_BYTES } from '../../common/mapping.ts';
 import type { Problem } from '../../common/problems.ts';
 import type { Entity, KeyPath, Value } from './values.ts';
 
@@ -6,7 +7,7 @@ export const LIMITS = {
   request: 10 * 1024 * 1024,
   entity: 1_048_572,
   unindexedValue: 1_048_487,
-  indexedValue: 1500,
+  indexedValue: MAX_INDEXED_BYTES,
   name: 1500,
   key: 6 * 1024,
   pathElements: 100,

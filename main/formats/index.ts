@@ -14,6 +14,7 @@ const READERS: Partial<Record<InputFormat, Reader>> = { csv: csvReader, tsv: csv
 
 // The rest are imported late, since most runs need none of them.
 export const ROW_READERS: Partial<Record<InputFormat, () => Promise<RowReader>>> = {
+  sql: async () => (await import('./sql/reader.ts')).sqlReader,
   json: async () => (await import('./json/reader.ts')).jsonReader,
   ndjson: async () => (await import('./json/reader.ts')).jsonReader,
   xml: async () => (await import('./xml/reader.ts')).xmlReader,

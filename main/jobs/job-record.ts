@@ -46,7 +46,9 @@ export interface JobStatus {
   readonly retriedBy?: string | undefined;
   readonly undoneBy?: string | undefined;
   readonly isUndoExpired?: boolean | undefined;
-  /** The output files that the job has put in place. */
+  /** How many downloaded rows had marks for which their table has no column. */
+  readonly unmarked?: number | undefined;
+  /** The output files or tables that the job has put in place. */
   readonly placed?: readonly string[] | undefined;
 }
 

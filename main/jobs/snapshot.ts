@@ -1,4 +1,5 @@
 import { isActive, type JobSnapshot } from '../../common/job.ts';
+import { MARKS_COLUMN } from '../formats/sql/marks.ts';
 import type { Journal } from './journal.ts';
 import { isLocked } from './locks.ts';
 import type { ScanPosition } from './scan/scan.ts';
@@ -21,6 +22,8 @@ export function snapshotOf(journal: Journal, isHeldHere = false): JobSnapshot {
   const notes: Problem[] = [];
   if (timesCut) notes.push({ code: 'timesCut', count: timesCut });
   if (deletesMissing && totals.rejected > 0) notes.push({ code: 'nothingDeleted' });
+  const { unmarked } = journal.get('status');
+  if (unmarked && state === 'done') notes.push({ code: 'marksLeftOut', count: unmarked, column: MARKS_COLUMN });
   if (scan?.snapshot === 'outlived') notes.push({ code: 'snapshotOutlived' });
   const counting = state === 'cancelled' ? journal.get('counting') : undefined;
   if (counting && !counting.isComplete) notes.push({ code: 'countersBehind' });

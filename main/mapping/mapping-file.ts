@@ -1,5 +1,4 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
@@ -41,10 +40,6 @@ export const mappingFileSchema = z.strictObject({
 
 /** Where a download leaves its mapping, and where an upload looks for one. */
 export const mappingFileBeside = (file: string): string => `${file}.mapping.yaml`;
-
-export async function readMappingBeside(file: string): Promise<Mapping | undefined> {
-  return existsSync(mappingFileBeside(file)) ? readMappingFile(mappingFileBeside(file)) : undefined;
-}
 
 export async function readMappingFile(file: string): Promise<Mapping> {
   const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {

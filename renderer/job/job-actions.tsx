@@ -1,6 +1,7 @@
 import { ActionIcon, Button, Menu, Text } from '@mantine/core';
 import { IconDots } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
+import { isDatabaseUrl } from '../../common/formats.ts';
 import type { JobSnapshot } from '../../common/job.ts';
 import { duration } from '../../common/messages/format.ts';
 import { describeProblem, say } from '../../common/messages/index.ts';
@@ -71,7 +72,7 @@ export function JobActions({ snapshot }: { snapshot: JobSnapshot }): ReactNode {
     totals.written + totals.pending + tallies.deleted > 0;
   return (
     <>
-      {type === 'download' && state === 'done' && (
+      {type === 'download' && state === 'done' && !isDatabaseUrl(file!) && (
         <Button onClick={() => void call('showInFolder', { file: file! })}>{words.showFile}</Button>
       )}
       {hasWritten && !undoneBy && state !== 'paused' && (

@@ -6,6 +6,7 @@ import { say } from '../../common/messages/index.ts';
 import type { InputOf } from '../../preload/contract.ts';
 import { call, noteSnapshot, problemOf, useAction, useAnswer } from '../engine.ts';
 import { EntityGrid } from '../browse/entity-grid.tsx';
+import { SignIn } from '../database/sign-in.tsx';
 import { Confirm, ProblemCard, Screen, SmallButton } from '../parts/layout.tsx';
 import { StateTag } from '../parts/tag.tsx';
 import { proxyFor } from '../shell/state.ts';
@@ -66,6 +67,7 @@ function Job({ snapshot, resumeAtOnce }: { snapshot: JobSnapshot; resumeAtOnce: 
       aside={buttons}
     >
       <ProblemCard problem={problem}>
+        <SignIn problem={problem} onSignedIn={() => resuming.mutate({ ...resuming.variables })} />
         {problem?.code === 'overtaken' && (
           <SmallButton onClick={() => resuming.mutate({ ...resuming.variables, hasWord: true })}>
             {words.resumeAnyway}

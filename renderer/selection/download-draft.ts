@@ -23,6 +23,8 @@ export interface DownloadDraft {
   readonly filter: FilterDraft;
   readonly format: OutputFormat;
   readonly writing: Writing;
+  /** The URL of the database to write to, if it is not a SQLite file. */
+  readonly server: string | undefined;
   readonly isCompressed: boolean;
   /** Undefined until the user changes them. */
   readonly columns: readonly ColumnDraft[] | undefined;
@@ -37,6 +39,7 @@ const BLANK: DownloadDraft = {
   filter: NO_FILTER,
   format: 'csv',
   writing: {},
+  server: undefined,
   isCompressed: false,
   columns: undefined,
   withOthers: true,

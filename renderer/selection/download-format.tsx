@@ -4,6 +4,7 @@ import { OUTPUT_ENCODING_NAMES, outputEncodingLabel } from '../../common/encodin
 import type { OutputFormat } from '../../common/formats.ts';
 import { say } from '../../common/messages/index.ts';
 import type { Writing } from '../../common/writing.ts';
+import { DatabaseDestination } from '../database/database-destination.tsx';
 import { ChoiceSelect } from '../parts/choice-select.tsx';
 import { ChoiceCard } from '../parts/layout.tsx';
 import { delimiterName } from '../upload/wizard-screen.tsx';
@@ -12,7 +13,7 @@ import { canCompress, changeDownload, useDownload } from './download-draft.ts';
 const FEATURED = ['xlsx', 'csv', 'entities'] as const;
 const OTHERS = ['json', 'ndjson', 'xml', 'sql', 'text'] as const;
 
-const chooseFormat = (format: OutputFormat): void => changeDownload({ format, writing: {} });
+const chooseFormat = (format: OutputFormat): void => changeDownload({ format, writing: {}, server: undefined });
 
 function FormatOptions(): ReactNode {
   const words = say.data.downloading;
@@ -56,6 +57,8 @@ function FormatOptions(): ReactNode {
           />
         </>
       );
+    case 'sql':
+      return <DatabaseDestination />;
     case 'text':
       return (
         <>

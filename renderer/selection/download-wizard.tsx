@@ -1,10 +1,11 @@
 import { Button, Group, Skeleton, TagsInput, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { EXTENSIONS } from '../../common/formats.ts';
+import { EXTENSIONS, formatNamed, isDatabaseUrl } from '../../common/formats.ts';
 import { say } from '../../common/messages/index.ts';
 import type { Selection } from '../../common/selection.ts';
 import { EntityTable } from '../browse/entity-grid.tsx';
+import { SignIn } from '../database/sign-in.tsx';
 import { call, problemOf, useAnswer } from '../engine.ts';
 import { ProblemCard, Screen, SmallButton, Steps } from '../parts/layout.tsx';
 import { useValidTarget } from '../shell/state.ts';
@@ -53,14 +54,23 @@ function Frame({
   );
 }
 
-function outputOf({ kinds, format, writing, isCompressed, columns, withOthers }: DownloadDraft): DownloadOutput {
+function outputOf({
+  kinds,
+  format,
+  writing,
+  server,
+  isCompressed,
+  columns,
+  withOthers,
+}: DownloadDraft): DownloadOutput {
   const stem = kinds.length === 1 ? kinds[0]!.replace(/[^\p{L}\p{N}_-]/gu, '_') : 'datastore';
   const ending = `${EXTENSIONS[format][0] ?? 'txt'}${isCompressed && canCompress(format) ? '.gz' : ''}`;
   const chosen = kinds.length === 1 ? columns : undefined;
   const omitted = chosen?.filter(({ isIncluded }) => !isIncluded).map(({ property }) => property);
   return {
     ...writing,
-    file: `${stem}.${ending}`,
+    ...(kinds.length > 1 && { table: undefined }),
+    file: server ?? `${stem}.${ending}`,
     format,
     columns: chosen
       ?.filter(({ isIncluded }) => isIncluded)
@@ -77,17 +87,19 @@ function Review({ selection }: { selection: Selection }): ReactNode {
     { type: 'download', ...selection, ...output },
     resetDownload,
   );
+  const isServer = isDatabaseUrl(output.file);
   const chooseFile = async (): Promise<void> => {
     const file = await call('chooseSavePath', { suggested: output.file });
-    // The dialog has asked about this one name, but not about a file for each kind.
-    if (file) starting.mutate({ file, overwrite: selection.kinds.length === 1 || output.format === 'entities' });
+    // The dialog has asked about this one name, but not about a file for each kind, or a table.
+    const isAsked = selection.kinds.length === 1 || output.format === 'entities';
+    if (file) starting.mutate({ file, overwrite: isAsked && (output.format ?? formatNamed(file)) !== 'sql' });
   };
   return (
     <Frame
       subtitle={words.from(selection.kinds, say.jobs.shortTargetName(selection.target))}
       next={
-        <Button disabled={!isReady} onClick={() => void chooseFile()}>
-          {words.start}
+        <Button disabled={!isReady} onClick={() => (isServer ? starting.mutate({}) : void chooseFile())}>
+          {isServer ? say.sql.start : words.start}
         </Button>
       }
     >
@@ -97,6 +109,17 @@ function Review({ selection }: { selection: Selection }): ReactNode {
             {words.replace}
           </SmallButton>
         )}
+        {problem?.code === 'tableHasRows' && (
+          <>
+            <SmallButton onClick={() => starting.mutate({ ...starting.variables, append: true })}>
+              {say.sql.addRows}
+            </SmallButton>
+            <SmallButton onClick={() => starting.mutate({ ...starting.variables, overwrite: true })}>
+              {say.sql.replaceRows}
+            </SmallButton>
+          </>
+        )}
+        <SignIn problem={problem} onSignedIn={() => starting.mutate({ ...starting.variables })} />
       </ProblemCard>
       {estimateCards}
       {paceCard()}

@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import { say } from '../../common/messages/index.ts';
 import { defaultPace, type Estimate, type Pace } from '../../common/pace.ts';
 import type { Problem } from '../../common/problems.ts';
-import { type SelectionJob, type Survey, workedTarget } from '../../common/selection.ts';
+import { type DownloadRequest, type SelectionJob, type Survey, workedTarget } from '../../common/selection.ts';
 import { databaseIdentity } from '../../common/target.ts';
 import { call, noteSnapshot, problemOf, useAction, useAnswer } from '../engine.ts';
 import { CommandNote, EstimateCards, PaceCard } from '../parts/estimate-views.tsx';
@@ -19,6 +19,8 @@ const paceName = (job: WithoutPace<SelectionJob>): string => job.type + database
 export const setPace = (job: WithoutPace<SelectionJob>, pace: Pace): void =>
   usePaces.setState({ [paceName(job)]: pace });
 
+type LastChanges = Partial<Pick<DownloadRequest, 'file' | 'overwrite' | 'append'>>;
+
 export interface PlannedJob {
   readonly survey: Survey | undefined;
   readonly problem: Problem | undefined;
@@ -27,7 +29,7 @@ export interface PlannedJob {
   readonly paceCard: (withChart?: boolean) => ReactNode;
   readonly commandNote: ReactNode;
   /** Takes last-moment changes, such as the file that the user has just chosen. */
-  readonly starting: UseMutationResult<void, Error, { file?: string; overwrite?: boolean }>;
+  readonly starting: UseMutationResult<void, Error, LastChanges>;
 }
 
 /** The review of a download, copy or delete: how much there is, how long it will take, and the way to start it. */
@@ -53,7 +55,7 @@ export function useSelectionJob(draft: WithoutPace<SelectionJob>, onStarted?: ()
     fast: useAnswer('estimateSelection', asking({ mode: 'fast' })).data,
   };
   const command = useAnswer('selectionCommand', { job }, { keepLast: true }).data;
-  const starting = useAction(async (changes: { file?: string; overwrite?: boolean }) => {
+  const starting = useAction(async (changes: LastChanges) => {
     const snapshot = await call('startSelection', { job: { ...job, ...changes }, size: size! });
     noteSnapshot(snapshot);
     onStarted?.();

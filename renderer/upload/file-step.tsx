@@ -1,11 +1,13 @@
 import { Button, Loader, Skeleton, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { ENCODINGS } from '../../common/encodings.ts';
-import { hasHeaderRow } from '../../common/formats.ts';
+import { formatNamed, hasHeaderRow } from '../../common/formats.ts';
 import { percent } from '../../common/messages/format.ts';
 import { say } from '../../common/messages/index.ts';
 import type { Detection, Reading } from '../../common/reading.ts';
-import { problemOf, useProgress } from '../engine.ts';
+import { QueryForm } from '../database/database-source.tsx';
+import { SignIn } from '../database/sign-in.tsx';
+import { forget, problemOf, useProgress } from '../engine.ts';
 import { Note, ProblemCard, SmallButton } from '../parts/layout.tsx';
 import { changeDraft, useDraft } from './draft.ts';
 import { EarlierMapping } from './earlier-mapping.tsx';
@@ -103,6 +105,7 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
   const hasChoices = useDraft((draft) => Object.keys(draft.reading).length > 0);
   const isMappingFound = useDraft((draft) => draft.isMappingFound);
   const progress = useProgress((each) => each.detect);
+  const isDatabase = (detection?.layout.format ?? formatNamed(upload.file)) === 'sql';
   const tools = (
     <>
       <Button variant="default" onClick={() => void chooseDataFiles()}>
@@ -120,11 +123,13 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
     <WizardScreen upload={upload} tools={tools} next={isDetected}>
       <ProblemCard problem={failure}>
         {(failure?.code === 'unknownFormat' || failure?.code === 'notText') && <FormatSelect />}
+        <SignIn problem={failure} onSignedIn={() => forget('mappingFor', 'detect')} />
         {failure?.code === 'brokenHeader' && (
           <SmallButton onClick={() => changeReading({ quotes: 'none' })}>{words.quotesAsText}</SmallButton>
         )}
         {hasChoices && <SmallButton onClick={() => changeDraft({ reading: {} })}>{words.detectAgain}</SmallButton>}
       </ProblemCard>
+      {!detection && failure && isDatabase && <QueryForm />}
       {!detection && !failure && <Skeleton className="fills" />}
       {isMappingFound && (
         <div className="card notes">
@@ -158,6 +163,7 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
           </ProblemCard>
           {detection.readings.length > 0 && <Readings readings={detection.readings} />}
           <PartsForm parts={detection.layout.parts ?? []} />
+          {isDatabase && <QueryForm />}
           {detection.layout.kinds ? (
             <div className="card">{words.entities(detection.layout.kinds, detection.layout.columns.length - 1)}</div>
           ) : (

@@ -3,11 +3,13 @@ import { type ReactNode, useState } from 'react';
 import { INPUT_FORMATS } from '../../common/formats.ts';
 import { say } from '../../common/messages/index.ts';
 import type { Part } from '../../common/reading.ts';
+import { chooseRows } from '../database/database-source.tsx';
 import { ChoiceSelect } from '../parts/choice-select.tsx';
 import { changeDraft, useDraft } from './draft.ts';
 
 /** Rows that were chosen in one part mean nothing in another, and nor do its columns. */
 function choosePart(option: Part['option'], chosen: string | string[] | undefined): void {
+  if (option === 'table') return chooseRows({ table: chosen as string | undefined });
   const { headerRow: _, dataRow: __, totalsRow: ___, ...reading } = useDraft.getState().reading;
   const ofMember = option === 'member' && { records: undefined, sheet: undefined, table: undefined };
   changeDraft({ reading: { ...reading, ...ofMember, [option]: chosen } });

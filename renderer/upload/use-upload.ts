@@ -42,7 +42,8 @@ function useSettled<Value>(value: Value): [Value, boolean] {
 
 export function useUpload(file: string): Upload {
   const { step, reading, edited, duplicates, kind: chosenKind } = useDraft();
-  const found = useAnswer('mappingFor', { file });
+  const { format, table, query } = reading;
+  const found = useAnswer('mappingFor', { file, reading: { format, table, query } });
   useEffect(() => {
     if (!found.data || useDraft.getState().isMappingFound !== undefined) return;
     applyMapping(found.data);

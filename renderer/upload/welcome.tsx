@@ -5,6 +5,7 @@ import { fractionDone } from '../../common/job.ts';
 import { fileName, percent } from '../../common/messages/format.ts';
 import { say } from '../../common/messages/index.ts';
 import { chosenOf } from '../connections/connections.ts';
+import { UploadFromServer } from '../database/database-source.tsx';
 import { call, useAnswer } from '../engine.ts';
 import { Note, Screen, SmallButton } from '../parts/layout.tsx';
 import { show, useShell } from '../shell/state.ts';
@@ -55,6 +56,7 @@ export function Welcome(): ReactNode {
         </Text>
         <Group mt="xs">
           <Button onClick={() => void chooseDataFiles()}>{words.choose}</Button>
+          <UploadFromServer />
           <Button variant="default" onClick={() => void trySample()}>
             {words.sample}
           </Button>

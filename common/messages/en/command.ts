@@ -1,11 +1,13 @@
 import type { ParametersOf, ProblemCode } from '../../problems.ts';
 import { bytes, dollars, duration, number } from '../format.ts';
+import { sqlRemedies } from './features/sql.ts';
 import { count, entities, rows } from './words.ts';
 
 const HEADER_OPTIONS = 'Use --header-row N and --data-row N, or --no-header.';
 
 /** How to act on a problem from a terminal. */
 const remedies: { [Code in ProblemCode]?: (parameters: ParametersOf<Code>) => string } = {
+  ...sqlRemedies,
   unknownFormat: () => 'Use --format.',
   encodingDoubt: ({ readings }) =>
     readings.map(({ encoding, line }) => `  --encoding ${encoding.padEnd(13)} ${line}`).join('\n'),

@@ -150,7 +150,7 @@ export const help = {
     andOthers: 'after those of --columns, every other property',
     omit: 'leave out these properties',
     mapping: 'write the columns that this mapping reads',
-    overwrite: 'replace the file if it exists',
+    overwrite: "replace the file if it exists, or a table's rows",
   },
 
   browse: {

@@ -151,7 +151,7 @@ export const help: typeof english = {
     andOthers: '在 --columns 指定的属性之后写出其余所有属性',
     omit: '不写出这些属性',
     mapping: '写出此映射所读取的列',
-    overwrite: '如果文件已存在，则替换',
+    overwrite: '如果文件已存在或表中已有数据，则替换',
   },
 
   browse: {

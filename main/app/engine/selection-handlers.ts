@@ -4,6 +4,7 @@ import type { Handlers } from '../../../preload/contract.ts';
 import { commandFor } from '../../cli/command-text.ts';
 import { showEntity } from '../../datastore/show.ts';
 import { browsePage, listNames } from '../../jobs/browse.ts';
+import { checkTables } from '../../jobs/download/destination.ts';
 import { estimateNow } from '../../jobs/estimating.ts';
 import { createJob, readJob } from '../../jobs/history.ts';
 import type { JobQueue } from '../../jobs/queue.ts';
@@ -73,9 +74,11 @@ export const selectionHandlers = (queue: JobQueue): Handlers<Names> => ({
 
   selectionCommand: ({ job }) => commandFor(job),
 
-  startSelection({ job, size }) {
+  async startSelection({ job, size }) {
+    const planned = planSelectionJob(job, size);
+    await checkTables(planned.spec);
     const target = workedTarget(job);
-    return queue.add(createJob(planSelectionJob(job, size)), {
+    return queue.add(createJob(planned), {
       proxy: target.type === 'sandbox' ? undefined : target.proxy,
     });
   },

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { formatNamed } from '../../../common/formats.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { Detection, Reading } from '../../../common/reading.ts';
 import type { CallContext, Handlers } from '../../../preload/contract.ts';
@@ -10,8 +11,9 @@ import { compareUpload } from '../../jobs/upload/compare.ts';
 import { checkUpload } from '../../jobs/upload/check.ts';
 import { detectInput, type OnProgress, openAs, type OpenedFile, profileFile } from '../../jobs/upload/opened-file.ts';
 import { createUpload, estimateUpload, sampleKind, sourceFor, unfinishedJobOn } from '../../jobs/upload/plan.ts';
+import { savedMappingOf } from '../../jobs/upload/saved-mapping.ts';
 import { writeWholeFile } from '../../jobs/whole-file.ts';
-import { formatMapping, readMappingBeside, readMappingFile } from '../../mapping/mapping-file.ts';
+import { formatMapping, readMappingFile } from '../../mapping/mapping-file.ts';
 import { previewRecords } from '../../mapping/preview.ts';
 import type { Profile } from '../../mapping/profile.ts';
 import { defaultKind, propose } from '../../mapping/propose.ts';
@@ -67,7 +69,7 @@ export const uploadHandlers = (queue: JobQueue): Handlers<Names> => ({
   async detect({ file, reading, headOnly }, context) {
     // Nothing tells when a database or a folder has changed, so each first look at one reads it afresh.
     const stamp = await stampIfFile(file);
-    if (headOnly && !stamp) detections.forget(file);
+    if (headOnly && (!stamp || (reading.format ?? formatNamed(file)) === 'sql')) detections.forget(file);
     const { opened, ...detection } = await detect(file, reading, headOnly, untilAbandoned(context));
     return { ...detection, size: stamp?.size, kind: defaultKind(opened) };
   },
@@ -127,7 +129,7 @@ export const uploadHandlers = (queue: JobQueue): Handlers<Names> => ({
     return await compareUpload(link, source, draft, untilAbandoned(context));
   },
 
-  mappingFor: async ({ file }) => (await readMappingBeside(file)) ?? null,
+  mappingFor: async ({ file, reading }) => (await savedMappingOf(file, reading))?.mapping ?? null,
   earlierUpload: ({ columns }) => earlierUpload(columns) ?? null,
   readMapping: ({ file }) => readMappingFile(file),
   saveMapping: ({ file, mapping }) => writeWholeFile(file, [Buffer.from(formatMapping(mapping))]),

@@ -3,6 +3,7 @@ import { defaultPace } from '../../../common/pace.ts';
 import { Failure } from '../../../common/problems.ts';
 import { isInPlace, type SelectionJob, selectionJobSchema, type Survey } from '../../../common/selection.ts';
 import { compresses, type Target } from '../../../common/target.ts';
+import { checkTables } from '../../jobs/download/destination.ts';
 import { estimateNow } from '../../jobs/estimating.ts';
 import { createJob } from '../../jobs/history.ts';
 import { areEmpty, connect, type Link } from '../../jobs/reads.ts';
@@ -70,7 +71,7 @@ async function run(fields: object, options: Options): Promise<number> {
     noUndo: options.undo === false,
   };
   const job = parsed(selectionJobSchema, { ...(await selectionFrom(link, source, options)), ...common, ...fields });
-  planSelectionJob(job, undefined);
+  await checkTables(planSelectionJob(job, undefined).spec);
 
   using destination = job.type === 'copy' ? await destinationOf(job, options) : undefined;
   const { store, courier } = destination ?? link;
@@ -116,6 +117,7 @@ export const download: Handler = ([file], options) => {
       file,
       ...writingFrom(options),
       overwrite: options.overwrite,
+      append: options.append,
       columns,
       omit: columns && !options.andOthers ? 'others' : listIn(options.omit)?.map((parts) => parts.join('=')),
     },

@@ -15,11 +15,12 @@ import { createUpload, estimateUpload, sampleKind, sourceFor, unfinishedJobOn } 
 import { roughWorkload } from '../../jobs/upload/workload.ts';
 import { compareUpload } from '../../jobs/upload/compare.ts';
 import { refuseIfTooMany } from '../../jobs/upload/missing.ts';
+import { savedMappingOf } from '../../jobs/upload/saved-mapping.ts';
 import { kindsOf } from '../../jobs/upload/spec.ts';
 import { unmappedColumns } from '../../mapping/columns.ts';
 import { compile } from '../../mapping/compile.ts';
 import { findHotSpots } from '../../mapping/hot-spots.ts';
-import { mappingFileBeside, readMappingBeside, readMappingFile } from '../../mapping/mapping-file.ts';
+import { readMappingFile } from '../../mapping/mapping-file.ts';
 import { amendMapping, defaultKind } from '../../mapping/propose.ts';
 import { probeLine } from '../../pacing/probe.ts';
 import type { Handler } from '../dispatch.ts';
@@ -151,8 +152,9 @@ export const upload: Handler = async ([file], options) => {
   const prices = pricesFrom(options);
   maxWaitFrom(options);
 
-  const saved = await (options.mapping === undefined ? readMappingBeside(file!) : readMappingFile(options.mapping));
-  if (saved && options.mapping === undefined) tell(say.command.usingMapping(mappingFileBeside(file!)));
+  const found = options.mapping === undefined ? await savedMappingOf(file!, readingFrom(options)) : undefined;
+  const saved = options.mapping === undefined ? found?.mapping : await readMappingFile(options.mapping);
+  if (found) tell(say.command.usingMapping(found.where));
   const opened = await openFile(file!, { ...saved?.source, ...readingFrom(options) }, showReading);
   tellOfLayout(opened);
   using link = await connect(target, { compress });

@@ -1,5 +1,6 @@
 import { open, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { isDatabaseUrl } from '../../../common/formats.ts';
 import { inequalityProperties } from '../../datastore/filter/filter.ts';
 import { parseFilter } from '../../datastore/filter/parse.ts';
 import { sortableKey } from '../../datastore/key-order.ts';
@@ -7,6 +8,8 @@ import type { Encoded } from '../../datastore/store.ts';
 import { pathOf } from '../../datastore/wire/decode.ts';
 import { WireWriter } from '../../datastore/wire/writer.ts';
 import { writerFor } from '../../formats/index.ts';
+import { signIn } from '../../formats/sql/connect.ts';
+import { SQL_CAPACITY } from '../../formats/sql/database.ts';
 import type { JobBehaviour } from '../job-behaviour.ts';
 import type { Journal } from '../journal.ts';
 import { NO_WRITES } from '../prepared-writes.ts';
@@ -15,9 +18,10 @@ import { runOnThreads, threadsFor } from '../threads/pool.ts';
 import { draftOf } from '../whole-file.ts';
 import type { Piece, Reject, Unit, WorkContext } from '../work.ts';
 import { assemble } from './assemble.ts';
-import { type DownloadSpec, filesOf } from './spec.ts';
+import { type DownloadSpec, filesOf, isToDatabase } from './spec.ts';
 import { spooledOf } from './spooled.ts';
 import type { LookedOver } from './tasks.ts';
+import { dropDrafts, toTable } from './to-table.ts';
 
 const ENTITY_FIELD = (1 << 3) | 2;
 const USUAL_ENTITY_BYTES = 150;
@@ -47,7 +51,7 @@ async function* lookedOver(
   async function* inputs(): AsyncGenerator<Uint8Array[]> {
     for await (const unit of units) yield piecesOf(waiting[waiting.push(unit) - 1]!);
   }
-  const { maxCellLength } = (await writerFor(style.format)).capacity(style);
+  const { maxCellLength } = style.format === 'sql' ? SQL_CAPACITY : (await writerFor(style.format)).capacity(style);
   const setup = { encoding: style.encoding, maxCellLength, choice, home: context.store.partition };
   const threads = count === Infinity ? 1 : threadsFor(count * USUAL_ENTITY_BYTES);
   for await (const [pieces, findings] of runOnThreads('lookOver', setup, inputs(), threads))
@@ -96,17 +100,23 @@ async function* units(context: WorkContext, spec: DownloadSpec, from: unknown): 
 }
 
 export const downloadJob: JobBehaviour<DownloadSpec> = {
+  // A resumed job wants its password at once, and not after it has read the rest.
+  checkInput: async (_, { file }) => (isDatabaseUrl(file) ? signIn(file) : undefined),
+
   open: async (context, spec) => ({
     whenChanged: 'overwrite',
     units: (from) => units(context, spec, from),
     async finish() {
       await using spool = await open(spoolFile(context.journal));
-      for (const { file, kinds } of spec.outputs)
-        await assemble(context, spec, file, spooledOf(context.journal, kinds, spool));
+      for (const { file, kinds } of spec.outputs) {
+        const spooled = spooledOf(context.journal, kinds, spool);
+        await (isToDatabase(spec) ? toTable(context, spec, spooled) : assemble(context, spec, file, spooled));
+      }
     },
   }),
 
   async cleanUp(journal, spec) {
+    if (isToDatabase(spec)) await dropDrafts(journal, spec);
     for (const file of [spoolFile(journal), ...filesOf(spec).map((each) => draftOf(each, journal.id))])
       await rm(file, { force: true });
   },

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { OutputEncoding } from '../../../common/encodings.ts';
-import { OUTPUT_FORMATS, splitName } from '../../../common/formats.ts';
+import { isDatabaseUrl, OUTPUT_FORMATS, type OutputFormat, splitName } from '../../../common/formats.ts';
 import { KEY_COLUMN, type Mapping, columnsOfKey } from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { Reading } from '../../../common/reading.ts';
@@ -27,11 +27,14 @@ export interface DownloadSpec extends SelectionSpec {
   readonly choice: ColumnChoice;
   readonly mapping: Mapping | undefined;
   readonly overwrite: boolean;
+  readonly append?: boolean | undefined;
 }
 
+export const isToDatabase = ({ style }: DownloadSpec): boolean => style?.format === 'sql';
+
 /** A table has one header, so several kinds make several files: out.csv becomes out.Shop.csv and out.Item.csv. */
-function outputsOf(file: string, kinds: readonly string[]): Output[] {
-  if (kinds.length === 1) return [{ file, kinds }];
+function outputsOf(file: string, kinds: readonly string[], format: OutputFormat): Output[] {
+  if (kinds.length === 1 || format === 'sql') return kinds.map((kind) => ({ file, kinds: [kind] }));
   const { stem: name, ending } = splitName(path.basename(file));
   const taken = new Set<string>();
   return kinds.map((kind) => {
@@ -56,9 +59,12 @@ function choiceOf({ mapping, columns, omit }: DownloadRequest): ColumnChoice {
 }
 
 export function downloadSpec(request: DownloadRequest, count: number | undefined): DownloadSpec {
-  const { kinds, where, mapping, overwrite = false } = request;
-  const file = path.resolve(request.file);
-  const format = formatOf(file, request.format, OUTPUT_FORMATS);
+  const { kinds, where, mapping, overwrite = false, append } = request;
+  const isServer = isDatabaseUrl(request.file);
+  const file = isServer ? request.file : path.resolve(request.file);
+  const format = isServer ? 'sql' : formatOf(file, request.format, OUTPUT_FORMATS);
+  if (format === 'sql' && /\.gz$/i.test(file)) throw new Failure({ code: 'compressedDatabase' });
+  if (format !== 'sql' && append) throw new Failure({ code: 'appendNeedsTable' });
   if (/\.(?:bz2|zst|zip)$/i.test(file)) throw new Failure({ code: 'onlyGzip', file });
   const { records, sheet, table, ...source } = mapping?.source ?? {};
   const isSameFormat = (source.format ?? format) === format;
@@ -82,20 +88,22 @@ export function downloadSpec(request: DownloadRequest, count: number | undefined
     count,
     file,
     format: request.format,
-    outputs: isTable ? outputsOf(file, kinds) : [{ file, kinds }],
+    outputs: isTable ? outputsOf(file, kinds, format) : [{ file, kinds }],
     style: isTable ? style : undefined,
     choice: choiceOf(request),
     mapping,
     overwrite,
+    append,
   };
 }
 
 /** Every file that the job will write. */
 export function filesOf({ outputs, style }: DownloadSpec): string[] {
+  if (style?.format === 'sql') return [];
   return outputs.flatMap(({ file }) => (style && style.format !== 'text' ? [file, mappingFileBeside(file)] : [file]));
 }
 
-export function mappingBeside(mapping: Mapping, typed: ReadonlySet<string>, source: Reading): Mapping {
+export function mappingBeside(mapping: Mapping, typed: ReadonlySet<string>, source: Reading | undefined): Mapping {
   return {
     ...mapping,
     source,
