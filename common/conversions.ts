@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { pythonSchema } from './bulkloader.ts';
+import { splitName } from './formats.ts';
 import { decimalSchema, readingSchema, zoneSchema } from './reading.ts';
 
 const name = z.string().min(1);
@@ -30,6 +32,7 @@ export const conversionFields = {
   default: text.optional().describe('The text that stands in for an empty cell'),
   hook: name.optional().describe('A converter in the hooks file'),
   embed: z.boolean().optional().describe('Dots in the name lead into embedded entities, as in address.city'),
+  outputFormat: name.optional().describe('For timestamps and numbers: the pattern that a download writes them by'),
   fileName: name.optional().describe('For blobs as files: what a download calls each. {__sha1__} unless set'),
 };
 
@@ -80,6 +83,7 @@ export const outputSchema = z.strictObject({
   steps: stepsSchema,
   default: text.optional().describe('The text for a value that is missing, null or empty'),
   hook: conversionFields.hook,
+  python: pythonSchema,
 });
 
 /** What a mapping may say beyond its key and properties. */
@@ -100,8 +104,25 @@ export const attachmentsSchema = z.object({
   blobs: name.optional(),
 });
 
+/** What a download may be asked beyond its columns, with a mapping or without. */
+export const shapeSchema = z.object({
+  /** Paths such as author/name, each for one more column. */
+  follow: z.array(name).optional(),
+  /** For all timestamps, for all doubles, and for single properties. */
+  dateFormat: name.optional(),
+  numberFormat: name.optional(),
+  formats: z.array(z.object({ property: name, format: name })).optional(),
+  zone: zoneSchema.optional(),
+  decimal: decimalSchema.optional(),
+  blobName: name.optional(),
+});
+
+export type Shape = z.infer<typeof shapeSchema>;
 export type Step = z.infer<typeof stepSchema>;
 export type Condition = z.infer<typeof conditionSchema>;
 export type JoinRule = z.infer<typeof joinSchema>;
 export type OutputRule = z.infer<typeof outputSchema>;
 export type Attachments = z.infer<typeof attachmentsSchema>;
+
+/** What the columns of a joined file are called in the mapping. */
+export const joinedName = ({ as, file }: JoinRule, column: string): string => `${as ?? splitName(file).stem}/${column}`;

@@ -1,3 +1,103 @@
-export const conversionsProblems = {};
+import type { PropertyType } from '../../../mapping.ts';
+import { number } from '../../format.ts';
+import { aValueOf, names } from '../words.ts';
 
-export const conversions = {};
+type Name = { name: string };
+type File = { file: string };
+type Text = { value: string };
+type Names = { names: readonly string[] };
+
+export const conversionsProblems = {
+  badPattern: ({ pattern, detail }: { pattern: string; detail: string }) =>
+    `The pattern ${pattern} is not a regular expression: ${detail}. Put a backslash before any of ( ) [ ] { } . * + ? that is meant as text.`,
+  takesTooLong: ({ name, value, seconds }: Name & Text & { seconds: number }) =>
+    `${name} was stopped after ${number(seconds)} seconds on "${value}". In a pattern, look for one repeat inside another, as in (a+)+; in a hook, for a loop that never ends.`,
+  textGrows: ({ limit }: { limit: number }) =>
+    `The mapping's steps added more than ${number(limit)} characters to one cell. Check what they replace.`,
+  badBound: ({ value }: Text) =>
+    `The filter compares with "${value}". Write a number such as 2.5, or a date such as 2024-01-31.`,
+  emptyCondition: ({ name }: Name) =>
+    `The filter on "${name}" has no test. Give it one, such as is, matches or atLeast.`,
+  rivalOptions: ({ name, options }: Name & { options: readonly string[] }) =>
+    `The rule for "${name}" has ${names(options)}. Keep one of them.`,
+  parentNeedsKind: ({ name }: Name) => `The rule for "${name}" has a parent, so it needs type: key and a kind.`,
+  badConstant: ({ name, value, type }: Name & Text & { type: PropertyType }) =>
+    `The rule for "${name}" gives "${value}", which cannot be stored as ${aValueOf[type]}. Change the text or the type.`,
+  badOutputFormat: ({ pattern }: { pattern: string }) =>
+    `"${pattern}" is not a format for this. Write one such as yyyy-MM-dd HH:mm for dates, with other letters in 'quotes', or #,##0.00 for numbers.`,
+  repeatedColumn: ({ name }: Name) =>
+    `The download would have two columns called "${name}". Give the output column another name. To format a property's own column, give the property an outputFormat.`,
+  needsTable: () =>
+    `Datastore's own JSON keeps every value as it is stored. For formats, or blobs as files, choose another format.`,
+
+  joinNotFound: ({ file }: File) =>
+    `The mapping joins "${file}". By itself a mapping reads only a plain file beside the input, so put it there or choose it (--join FILE).`,
+  joinOnlyOnUpload: ({ file }: File) => `The mapping joins "${file}", which only an upload can do. Remove the join.`,
+  joinUnreadable: ({ file, line, detail }: File & { line?: number; detail: string }) =>
+    `The joined file ${file} cannot be read${line === undefined ? '' : ` at line ${number(line)}`}. ${detail} Reading options for it go under the join's source.`,
+  joinColumnMissing: ({ name, file, present }: Name & File & { present: readonly string[] }) =>
+    `The joined file ${file} has no column "${name}". Name the shared one among ${names(present)}.`,
+  joinRepeats: ({ file, value, lines }: File & Text & { lines: readonly [number, number] }) =>
+    `The joined file ${file} has different rows for "${value}", at lines ${number(lines[0])} and ${number(lines[1])}. Keep one, or join by another column.`,
+  noMatch: ({ file, value }: File & Text) => `"${value}" is not in ${file}. Correct it, or add a row for it there.`,
+  keyElsewhere: ({ key }: { key: string }) =>
+    `The key ${key} points into another namespace, database or project, and cannot be followed. Download it as a key.`,
+
+  blobsNeeded: ({ name }: Name) => `"${name}" keeps its blobs as files. Choose their folder (--blobs FOLDER).`,
+  noBlobsFolder: ({ folder }: { folder: string }) =>
+    `There is no folder ${folder}. Choose the one that holds the blobs' files (--blobs FOLDER).`,
+  blobOutside: ({ name, folder }: Name & { folder: string }) =>
+    `"${name}" leads out of ${folder}, or through a link. Use a name inside that folder.`,
+  blobNameTaken: ({ file }: File) =>
+    `${file} has other content, and so has the name with the blob's hash added. Move those files away.`,
+  blobNotText: () => 'The blob is not UTF-8 text. Write it as base64, as hex or as a file.',
+
+  hooksNeeded: ({ name }: Name) =>
+    `The mapping calls ${name}, but never runs code by itself. Choose the file that exports it (--hooks FILE).`,
+  noSuchHook: ({ name, file }: Name & File) =>
+    `${file} does not export the function ${name}. Add it, or correct the name in the mapping.`,
+  noHooks: ({ file, names: known }: File & Names) => `${file} exports no hook. Export any of ${names(known)}.`,
+  hooksChanged: ({ file }: File) =>
+    `${file} has changed since the job was made. To run it as it is now, name it again (--hooks FILE).`,
+  otherHooks: ({ file, names: known }: File & Names) =>
+    `${file} does not export the same hooks as the job began with (${known.join(', ') || 'none'}). Restore them, or cancel the job and make a new one.`,
+  hookFailed: ({ name, place, detail }: Name & { place: string; detail: string }) =>
+    `${name} failed at ${place}: ${detail}`,
+  hookIsAsync: ({ name }: Name) =>
+    `${name} returned a promise. It must answer at once, so fetch what it needs in initialize.`,
+  hookValue: ({ value }: Text) =>
+    `A hook returned ${value}, which Datastore cannot store. Return one of the values in hooks.d.ts.`,
+  hookEntity: ({ value }: Text) =>
+    `A hook returned ${value}. Return { key: [{ kind, id }], properties }, an array of those, or null to skip the record.`,
+  hookChunk: ({ value }: Text) => `The output hook gave ${value}. Yield only whole text or bytes.`,
+  hookCopies: () =>
+    'In a copy, the record hook returns one entity of the same kind or none, and in place it keeps the key. For more, download and upload.',
+};
+
+export const conversions = {
+  help: {
+    heading: 'Conversions:',
+    hooks: 'run the hooks in this JavaScript or TypeScript file',
+    hookOptions: "text for the hooks' initialize",
+    hooksAgain: "the job's hooks file, if it has changed or moved",
+    join: 'add the columns of this file; may be repeated',
+    on: 'the column that a --join shares, and its name there if that differs',
+    blobsFrom: 'the folder of the files that blob columns name (default: FILE.files)',
+    follow: 'add a column by following keys, such as author/name; may be repeated',
+    dateFormat: 'write timestamps like yyyy-MM-dd HH:mm, or as unix-seconds or unix-millis',
+    zone: 'the time zone for a date format (default: UTC)',
+    numberFormat: 'write doubles like #,##0.00',
+    decimal: 'point or comma',
+    outputFormat: 'the date or number format of one property; may be repeated',
+    blobsTo: 'write blobs as files in this folder',
+    blobName: 'what to call each, such as {title}.jpg (default: {__sha1__})',
+    expectedFormat: 'expected PROPERTY=PATTERN',
+    expectedOn: 'expected one for each --join that the mapping does not have',
+    expectedBlobs: 'expected a column of file names, such as --type photo=blob',
+  },
+  told: {
+    hooks: (file: string) => `Running the hooks in ${file}`,
+    join: (file: string) => `Joining ${file}`,
+    blobs: (folder: string) => `Blobs are files in ${folder}`,
+  },
+};

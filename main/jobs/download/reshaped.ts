@@ -1,0 +1,70 @@
+import type { Rejection } from '../../../common/problems.ts';
+import { formatKeyPath } from '../../datastore/key-text.ts';
+import type { Encoded } from '../../datastore/store.ts';
+import type { Entity } from '../../datastore/values.ts';
+import { decodeEntity } from '../../datastore/wire/decode.ts';
+import { encode, writeEntity } from '../../datastore/wire/encode.ts';
+import { rowSeconds } from '../../mapping/conversions/attached.ts';
+import { mapInTime } from '../../mapping/conversions/time-limit.ts';
+import { recordHook } from '../../mapping/hooks/calls.ts';
+import type { Misfit } from '../../mapping/keys.ts';
+import { compileReshaping, pathsOf } from '../../mapping/output/reshape.ts';
+import { Followed } from '../attachments/followed.ts';
+import type { Link } from '../reads.ts';
+import type { ScannedPage } from '../scan/scan.ts';
+import type { Selected } from '../scan/selected.ts';
+import type { DownloadSpec } from './spec.ts';
+
+export interface Reshaped extends Selected {
+  /** The entities that are no longer in its pages. */
+  readonly setAside?: { readonly skipped: number; readonly rejections: readonly Rejection[] };
+}
+
+/** Why the format could not hold one of these entities, if so. */
+export type Fitting = (entities: readonly Encoded[]) => Misfit | undefined;
+
+/** What it works out is spooled, so a resumed job neither looks a key up nor calls a hook for the same entity again. */
+export async function* reshaped(
+  link: Link,
+  spec: DownloadSpec,
+  units: AsyncIterable<Selected>,
+  misfitAmong?: Fitting,
+): AsyncGenerator<Reshaped> {
+  const { attached, mapping } = spec;
+  const home = link.store.partition;
+  const hook = recordHook(attached?.hooks, 'downloadRecord', home);
+  const reshape = compileReshaping(spec, home, attached);
+  if (!hook && !reshape) return yield* units;
+  const seconds = rowSeconds(mapping, attached);
+  const followed = new Followed(link, pathsOf(spec));
+
+  const finish = (entities: readonly Entity[]): Encoded[] | Misfit => {
+    const finished: Encoded[] = [];
+    for (const entity of entities) {
+      const result = reshape?.({ entity, follow: followed.follow }) ?? entity;
+      if ('problem' in result) return result;
+      finished.push(encode(writeEntity, result));
+    }
+    // Several from one record are written or rejected together, so that it is counted once.
+    return (finished.length > 1 && misfitAmong?.(finished)) || finished;
+  };
+
+  for await (const unit of units) {
+    const setAside = { skipped: 0, rejections: [] as Rejection[] };
+    const pages: ScannedPage[] = [];
+    for (const page of unit.pages) {
+      const stored = page.entities.map(decodeEntity);
+      const hooked = mapInTime(seconds, stored, (entity) => hook?.(entity, {}) ?? [entity]);
+      await followed.fetchFor(hooked.flatMap((each) => ('code' in each ? [] : each)));
+      const results = mapInTime(seconds, hooked, (each) =>
+        'code' in each ? { column: undefined, problem: each } : finish(each),
+      );
+      for (const [at, result] of results.entries()) {
+        if ('problem' in result) setAside.rejections.push({ key: formatKeyPath(stored[at]!.key!.path), ...result });
+        else if (result.length === 0) setAside.skipped++;
+      }
+      pages.push({ ...page, entities: results.flatMap((result) => ('problem' in result ? [] : result)) });
+    }
+    yield { ...unit, pages, setAside };
+  }
+}
