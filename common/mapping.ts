@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { conversionFields, mappingConversionFields, stepsSchema as steps } from './conversions.ts';
 import { counterRuleSchema, indexRuleSchema } from './derived-rules.ts';
 import { decimalSchema, readingSchema, zoneSchema } from './reading.ts';
 
@@ -27,13 +28,14 @@ const prefix = z
   .optional()
   .describe('Puts four hex digits of a hash before the name, to spread writes');
 
-const fromColumn = z.strictObject({ from: name, type: keyType, prefix });
+const fromColumn = z.strictObject({ from: name, type: keyType, prefix, steps });
 const fromTemplate = z.strictObject({
   template: name.describe('Text with column names in braces, such as {a}-{b}'),
   type: keyType.optional(),
   prefix,
+  steps,
 });
-const fromHash = z.strictObject({ hash: z.enum(['md5', 'sha1', 'sha256']), from: z.array(name).min(1) });
+const fromHash = z.strictObject({ hash: z.enum(['md5', 'sha1', 'sha256']), from: z.array(name).min(1), steps });
 const fromPath = z.strictObject({
   from: name,
   type: z.literal('path'),
@@ -64,7 +66,9 @@ export const propertyRuleSchema = z.strictObject({
   longitude: name.optional().describe('For a geo point in two columns'),
   kind: name.optional().describe('For keys: the column holds only the ID or name of an entity of this kind'),
   by: keyType.optional().describe('For keys with a kind: name unless set'),
-  encoding: z.enum(['base64', 'hex', 'text']).optional().describe('For blobs: base64 unless set'),
+  parent: z.array(parentSchema).optional().describe('For keys with a kind: their ancestors'),
+  encoding: z.enum(['base64', 'hex', 'text', 'file']).optional().describe('For blobs: base64 unless set'),
+  ...conversionFields,
 });
 
 export const mappingFields = {
@@ -75,6 +79,7 @@ export const mappingFields = {
   counters: z.array(counterRuleSchema).optional(),
   skip: z.array(name).optional().describe('Columns that are left out'),
   others: z.enum(['skip', 'infer']).optional().describe('What becomes of columns that are not named'),
+  ...mappingConversionFields,
 };
 
 /** In memory properties are a list, since an object would reorder names that are numbers. */
@@ -105,24 +110,41 @@ export function templateParts(template: string): string[] {
   return parts;
 }
 
+export const namesInTemplate = (template = ''): string[] =>
+  templateParts(template).filter((_, place) => place % 2 === 1);
+
 export function columnsOfKey(rule: KeyRule | ParentRule): string[] {
   if (rule === 'auto') return [];
-  if ('template' in rule) return templateParts(rule.template).filter((_, place) => place % 2 === 1);
+  if ('template' in rule) return namesInTemplate(rule.template);
   return [rule.from].flat();
 }
 
-export function columnsOfProperty({ name: own, from, latitude, longitude }: PropertyRule): string[] {
-  return latitude !== undefined && longitude !== undefined ? [latitude, longitude] : [from ?? own];
+export function columnsOfProperty(rule: PropertyRule): string[] {
+  const { name: own, from = own, latitude, longitude, value, template, items, parent = [] } = rule;
+  if (latitude !== undefined && longitude !== undefined) return [latitude, longitude];
+  const source = items ?? (value === undefined && template === undefined ? [from] : namesInTemplate(template));
+  return [...source, ...parent.flatMap(columnsOfKey)];
 }
 
-export function columnsUsed({ key, parent = [], properties }: Mapping): string[] {
-  return [...[key, ...parent].flatMap(columnsOfKey), ...properties.flatMap(columnsOfProperty)];
+export function columnsUsed({ key, parent = [], properties, join = [], filter = [] }: Mapping): string[] {
+  const tested = [...join.map(({ on }) => on), ...filter.map(({ from }) => from)];
+  return [...[key, ...parent].flatMap(columnsOfKey), ...properties.flatMap(columnsOfProperty), ...tested];
+}
+
+export const isList = ({ split, list, items, findAll }: PropertyRule): boolean =>
+  list === true || (split ?? items ?? findAll) !== undefined;
+
+export function freeName(wanted: string, properties: readonly PropertyRule[]): string {
+  let free = wanted;
+  for (let repeat = 2; properties.some((rule) => rule.name === free); repeat++) free = `${wanted}_${repeat}`;
+  return free;
 }
 
 /** Under `others: infer`, the columns that a mapping does not name take their rules from the proposal. */
 export function withInferred(mapping: Mapping, proposed: Mapping): Mapping {
   if (mapping.others !== 'infer') return mapping;
-  const known = new Set([...columnsUsed(mapping), ...(mapping.skip ?? [])].map((column) => column.toLowerCase()));
+  const stored = columnsUsed({ ...mapping, join: undefined, filter: undefined });
+  const known = new Set([...stored, ...(mapping.skip ?? [])].map((column) => column.toLowerCase()));
   const added = proposed.properties.filter((rule) => !known.has(rule.from!.toLowerCase()));
   return { ...mapping, properties: [...mapping.properties, ...added] };
 }

@@ -43,6 +43,10 @@ export interface PreviewRow {
   /** One for each of the mapping's properties. */
   readonly properties: readonly PreviewCell[];
   readonly entity: ShownEntity | undefined;
+  /** Any further entities that a hook makes of the row. */
+  readonly others?: readonly ShownEntity[];
+  /** By the filter, a join or a hook. */
+  readonly isSkipped?: boolean;
   readonly rejection: { readonly column?: string | undefined; readonly problem: Problem } | undefined;
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { attachmentsSchema, shapeSchema } from './conversions.ts';
 import { mappingSchema } from './mapping.ts';
 import { paceSchema } from './pace.ts';
 import type { ShownEntity } from './shown.ts';
@@ -26,6 +27,8 @@ export const downloadSchema = selectionSchema.extend({
   /** Properties to leave out: some, or all that `columns` does not name. */
   omit: z.union([z.array(z.string()), z.literal('others')]).optional(),
   mapping: mappingSchema.optional(),
+  shape: shapeSchema.optional(),
+  attachments: attachmentsSchema.optional(),
   overwrite: z.boolean().optional(),
   /** Adds to the rows that a database's table has. */
   append: z.boolean().optional(),
@@ -35,7 +38,7 @@ export const deleteSchema = selectionSchema.extend({ ...running, noUndo: z.boole
 
 export const copySchema = selectionSchema.extend({
   ...running,
-  ...uploadSchema.pick({ ifExists: true, noUndo: true }).shape,
+  ...uploadSchema.pick({ ifExists: true, noUndo: true, attachments: true }).shape,
   to: targetSchema,
   toKind: z.string().min(1).optional(),
   mapping: mappingSchema.optional(),

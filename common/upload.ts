@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { attachmentsSchema } from './conversions.ts';
 import { mappingSchema } from './mapping.ts';
 import { paceSchema } from './pace.ts';
 import type { Problem } from './problems.ts';
@@ -9,6 +10,7 @@ export const uploadSchema = z.object({
   file: z.string(),
   /** Its `source` says how to read the file. */
   mapping: mappingSchema,
+  attachments: attachmentsSchema.optional(),
   target: targetSchema,
   /** For keys that come from the file. */
   ifExists: z.enum(['replace', 'merge', 'skip']).optional(),

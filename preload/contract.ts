@@ -25,7 +25,7 @@ const target = targetSchema;
 const reading = readingSchema;
 const selection = selectionSchema.shape;
 const review = { job, type: z.enum(['undo', 'verify']), proxy: z.string().optional() };
-const draft = uploadSchema.pick({ file: true, mapping: true, target: true, duplicates: true }).shape;
+const draft = uploadSchema.pick({ file: true, mapping: true, target: true, duplicates: true, attachments: true }).shape;
 
 /** Answered by the engine process. */
 export const ENGINE_CALLS = {
@@ -80,10 +80,16 @@ export const ENGINE_CALLS = {
     job,
     hasWord: z.boolean().optional(),
     movedTo: file.optional(),
+    hooks: file.optional(),
     proxy: z.string().optional(),
   }).gives<JobSnapshot>(),
   cancel: takes({ job }).gives<JobSnapshot>(),
-  retry: takes({ job, file: file.optional(), proxy: z.string().optional() }).gives<JobSnapshot>(),
+  retry: takes({
+    job,
+    file: file.optional(),
+    hooks: file.optional(),
+    proxy: z.string().optional(),
+  }).gives<JobSnapshot>(),
   changePace: takes({ job, pace: paceSchema }).gives<JobSnapshot>(),
   clearHistory: takes({}).gives<number>(),
   pastJob: takes({ job }).gives<PastJob>(),

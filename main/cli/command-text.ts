@@ -1,3 +1,4 @@
+import type { Attachments, Shape } from '../../common/conversions.ts';
 import type { Mapping } from '../../common/mapping.ts';
 import type { CopyRequest, DownloadRequest, SelectionJob } from '../../common/selection.ts';
 import { hash } from 'node:crypto';
@@ -48,6 +49,13 @@ function paceFlags({ mode, ...caps }: Pace, target: Target, compress: boolean | 
   };
 }
 
+const attachmentFlags = ({ joins, ...rest }: Attachments = {}): Flags => ({ ...rest, join: joins });
+
+const shapeFlags = ({ formats, ...rest }: Shape = {}): Flags => ({
+  ...rest,
+  outputFormat: formats?.map(({ property, format }) => `${property}=${format}`),
+});
+
 /** Saved for the command to use, under a name that depends on nothing else. */
 async function savedMapping(mapping: Mapping | undefined): Promise<string | undefined> {
   if (!mapping) return undefined;
@@ -61,6 +69,7 @@ async function uploadArguments(request: UploadRequest): Promise<string[]> {
   const { file, mapping, target, ifExists, append, duplicates, deleteMissing, noUndo, pace, compress } = request;
   return commandLine(['upload', file], {
     mapping: await savedMapping(mapping),
+    ...attachmentFlags(request.attachments),
     ...targetFlags(target),
     ifExists,
     append,
@@ -103,6 +112,7 @@ async function selectionArguments(job: SelectionJob): Promise<string[]> {
       ...selection,
       ...destinationFlags(job),
       mapping,
+      ...attachmentFlags(job.attachments),
       ifExists: job.ifExists,
       noUndo: job.noUndo,
       ...pace,
@@ -115,6 +125,8 @@ async function selectionArguments(job: SelectionJob): Promise<string[]> {
     ...selection,
     ...columnFlags(job),
     mapping,
+    ...shapeFlags(job.shape),
+    ...attachmentFlags(job.attachments),
     format: format === formatNamed(file) ? undefined : format,
     ...writing,
     template: escaped(template),

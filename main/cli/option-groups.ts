@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { say } from '../../common/messages/index.ts';
 
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 export const choice = (flags: string, description: string, choices: string[]): Option =>
   new Option(flags, description).choices(choices);
 

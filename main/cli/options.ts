@@ -46,7 +46,12 @@ type TextOption =
   | 'bandwidth'
   | 'dailyWrites'
   | 'maxWait'
-  | 'prices';
+  | 'prices'
+  | 'hooks'
+  | 'hookOptions'
+  | 'blobs'
+  | 'blobName'
+  | 'numberFormat';
 type Switch =
   | 'json'
   | 'header'
@@ -68,6 +73,10 @@ type Switch =
 /** As commander gives them. */
 export interface Options extends Partial<Record<TextOption, string>>, Partial<Record<Switch, boolean>> {
   type?: string[];
+  join?: string[];
+  on?: string[];
+  follow?: string[];
+  outputFormat?: string[];
   /** For the commands that take --kind more than once. */
   kinds?: string[];
   pace?: Pace['mode'];

@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { say } from '../../common/messages/index.ts';
 import manifest from '../../package.json' with { type: 'json' };
+import { hooksAgain, withHooks, withShaping, withUploadAttachments } from './attachment-options.ts';
 import { EXIT } from './exit-status.ts';
 import { helpLayout } from './help-layout.ts';
 import {
@@ -48,30 +49,34 @@ export function buildProgram(): Command {
     ),
   );
   asNewJob(
-    withReading(
-      command('upload <file>', say.help.commands.upload)
-        .option('--mapping <file>', say.help.upload.mapping)
-        .addOption(ifExists().conflicts('append'))
-        .option('--append', say.help.upload.append)
-        .addOption(choice('--duplicates <action>', say.help.upload.duplicates, ['reject', 'last']).default('reject'))
-        .option('--delete-missing', say.help.upload.deleteMissing)
-        .option('--yes', say.help.upload.yes)
-        .addOption(noUndo())
-        .option('--max-rejects <n>', say.help.upload.maxRejects)
-        .option('--dry-run', say.help.upload.dryRun),
+    withUploadAttachments(
+      withReading(
+        command('upload <file>', say.help.commands.upload)
+          .option('--mapping <file>', say.help.upload.mapping)
+          .addOption(ifExists().conflicts('append'))
+          .option('--append', say.help.upload.append)
+          .addOption(choice('--duplicates <action>', say.help.upload.duplicates, ['reject', 'last']).default('reject'))
+          .option('--delete-missing', say.help.upload.deleteMissing)
+          .option('--yes', say.help.upload.yes)
+          .addOption(noUndo())
+          .option('--max-rejects <n>', say.help.upload.maxRejects)
+          .option('--dry-run', say.help.upload.dryRun),
+      ),
     ),
   );
   const estimating = ['--dry-run', say.help.shared.estimate] as const;
   asNewJob(
-    withWriting(
-      withSelection(command('download <file>', say.help.commands.download))
-        .option('--columns <a,b=header>', say.help.download.columns)
-        .option('--and-others', say.help.download.andOthers)
-        .option('--omit <a,b>', say.help.download.omit)
-        .addOption(new Option('--mapping <file>', say.help.download.mapping).conflicts(['columns', 'omit']))
-        .option('--overwrite', say.help.download.overwrite)
-        .addOption(new Option('--append', say.sql.append).conflicts('overwrite'))
-        .option(...estimating),
+    withShaping(
+      withWriting(
+        withSelection(command('download <file>', say.help.commands.download))
+          .option('--columns <a,b=header>', say.help.download.columns)
+          .option('--and-others', say.help.download.andOthers)
+          .option('--omit <a,b>', say.help.download.omit)
+          .addOption(new Option('--mapping <file>', say.help.download.mapping).conflicts(['columns', 'omit']))
+          .option('--overwrite', say.help.download.overwrite)
+          .addOption(new Option('--append', say.sql.append).conflicts('overwrite'))
+          .option(...estimating),
+      ),
     ),
   );
   withTarget(withSelection(command('count', say.help.commands.count)));
@@ -88,33 +93,35 @@ export function buildProgram(): Command {
       .option(...estimating),
   );
   asNewJob(
-    withSelection(command('copy', say.help.commands.copy))
-      .option('--mapping <file>', say.help.copy.mapping)
-      .addOption(ifExists())
-      .addOption(noUndo())
-      .option(...estimating)
-      .optionsGroup(say.help.destination.heading)
-      .option('--to-kind <name>', say.help.destination.kind)
-      .option('--to-namespace <name>', say.help.destination.namespace)
-      .option('--to-database <id>', say.help.destination.database)
-      .option('--to-project <id>', say.help.destination.project)
-      .addOption(
-        new Option('--to-sandbox', say.help.destination.sandbox).conflicts(['toProject', 'toEmulator', 'toCloud']),
-      )
-      .option('--to-emulator <host:port>', say.help.destination.emulator)
-      .addOption(new Option('--to-cloud', say.help.destination.cloud).conflicts('toEmulator'))
-      .option('--to-credentials <file>', say.help.destination.credentials)
-      .option('--to-impersonate <account>', say.help.destination.impersonate)
-      .addOption(
-        new Option('--to-connection <name>', say.help.shared.connection).conflicts([
-          'toProject',
-          'toEmulator',
-          'toCloud',
-          'toSandbox',
-          'toCredentials',
-          'toImpersonate',
-        ]),
-      ),
+    withHooks(
+      withSelection(command('copy', say.help.commands.copy))
+        .option('--mapping <file>', say.help.copy.mapping)
+        .addOption(ifExists())
+        .addOption(noUndo())
+        .option(...estimating)
+        .optionsGroup(say.help.destination.heading)
+        .option('--to-kind <name>', say.help.destination.kind)
+        .option('--to-namespace <name>', say.help.destination.namespace)
+        .option('--to-database <id>', say.help.destination.database)
+        .option('--to-project <id>', say.help.destination.project)
+        .addOption(
+          new Option('--to-sandbox', say.help.destination.sandbox).conflicts(['toProject', 'toEmulator', 'toCloud']),
+        )
+        .option('--to-emulator <host:port>', say.help.destination.emulator)
+        .addOption(new Option('--to-cloud', say.help.destination.cloud).conflicts('toEmulator'))
+        .option('--to-credentials <file>', say.help.destination.credentials)
+        .option('--to-impersonate <account>', say.help.destination.impersonate)
+        .addOption(
+          new Option('--to-connection <name>', say.help.shared.connection).conflicts([
+            'toProject',
+            'toEmulator',
+            'toCloud',
+            'toSandbox',
+            'toCredentials',
+            'toImpersonate',
+          ]),
+        ),
+    ),
   );
 
   command('jobs', say.help.commands.jobs).option('--clear', say.help.jobs.clear);
@@ -123,6 +130,7 @@ export function buildProgram(): Command {
     withPace(
       command('resume [job]', say.help.commands.resume)
         .option('--file <path>', say.help.resume.file)
+        .addOption(hooksAgain())
         .option('--proxy <url>', say.help.shared.proxyAgain)
         .option('--yes', say.help.resume.yes),
     ),
@@ -132,6 +140,7 @@ export function buildProgram(): Command {
   withMaxWait(
     command('retry <job>', say.help.commands.retry)
       .option('--file <path>', say.help.retry.file)
+      .addOption(hooksAgain())
       .option('--proxy <url>', say.help.shared.proxyAgain),
   );
   const reviewing = (each: Command): Command =>

@@ -1,6 +1,8 @@
 import type { PastJob } from '../../common/past-job.ts';
 import type { Mapping } from '../../common/mapping.ts';
 import { looseName } from '../mapping/columns.ts';
+import { attachmentsOf } from '../mapping/conversions/attached.ts';
+import { attachedOf } from './attachments/job-hooks.ts';
 import { listJobs } from './history.ts';
 import { Journal } from './journal.ts';
 
@@ -12,7 +14,7 @@ export function pastJob(id: string): PastJob {
   const { target, source, compress, noUndo, retryOf } = journal.get('heading');
   if (retryOf) return pastJob(retryOf);
   const spec = journal.get('spec');
-  const common = { target, compress, pace: journal.get('pace') };
+  const common = { target, compress, pace: journal.get('pace'), attachments: attachmentsOf(attachedOf(spec)) };
   switch (spec.type) {
     case 'upload': {
       const { type, conversion, duplicates, ifExists, append } = spec;
@@ -31,8 +33,18 @@ export function pastJob(id: string): PastJob {
       };
     }
     case 'download': {
-      const { type, kinds, where, file, format, style, mapping, choice } = spec;
-      return { ...common, type, kinds: [...kinds], where, file, ...style, format, ...(mapping ? { mapping } : choice) };
+      const { type, kinds, where, file, format, style, mapping, choice, shape } = spec;
+      return {
+        ...common,
+        type,
+        kinds: [...kinds],
+        where,
+        file,
+        ...style,
+        format,
+        shape,
+        ...(mapping ? { mapping } : choice),
+      };
     }
     case 'delete':
       return { ...common, type: spec.type, kinds: [...spec.kinds], where: spec.where, noUndo };

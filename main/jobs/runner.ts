@@ -7,6 +7,7 @@ import { Courier } from '../pacing/courier.ts';
 import { Sender } from '../pacing/sender.ts';
 import { Throttle } from '../pacing/throttle.ts';
 import { delivery } from './apply.ts';
+import { checkJobHooks, startJobHooks } from './attachments/job-hooks.ts';
 import { countAlong } from './counters/counting.ts';
 import { homeFolder } from './home.ts';
 import { behaviourOf } from './job-types.ts';
@@ -43,6 +44,8 @@ export interface RunOptions {
   readonly hasWord?: boolean | undefined;
   /** Where the input is now. */
   readonly movedTo?: string | undefined;
+  /** The job's hooks file, named again since it has changed or moved. */
+  readonly hooks?: string | undefined;
   /** In place of the job's own, which was stored without its password. */
   readonly proxy?: string | undefined;
   /** The job stays queued while this says no. */
@@ -68,6 +71,7 @@ export async function runJob(id: string, options: RunOptions = {}): Promise<JobS
   using ledger = new Ledger(target);
   refuseIfOvertaken(journal, ledger, options.hasWord);
   await behaviourOf(journal.get('spec')).checkInput?.(journal, journal.get('spec'), options.movedTo);
+  await checkJobHooks(journal, options.hooks);
   using stores = new DisposableStack();
   const open = async (stored: Target): Promise<Store> => {
     return stores.adopt(await openStore(withProxy(stored, options.proxy), homeFolder(), compress), (store) =>
@@ -158,6 +162,7 @@ async function work(
     using _turn = await takeTurn({ journal, ledger, monitor, wakeup, isNext });
     refuseIfOvertaken(journal, ledger);
     const spec = journal.get('spec');
+    await using hooks = await startJobHooks(journal, spec);
     const crew = localCrew({ store, courier });
     const opened = await behaviourOf(spec).open(
       { journal, store, courier, crew, openStore: open, hasWord: options.hasWord ?? false },
@@ -170,6 +175,7 @@ async function work(
     await Promise.all([sending, countAlong({ store, courier }, journal, ledger, sending).catch(halt)]);
     monitor.waitingFor = { by: 'finishing' };
     if (!ending) await opened.finish?.();
+    if (!ending) await hooks?.finish();
     monitor.tick();
   } catch (error) {
     halt(error);

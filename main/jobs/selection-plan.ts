@@ -13,8 +13,12 @@ import { parseFilter } from '../datastore/filter/parse.ts';
 import { checkName } from '../datastore/limits.ts';
 import { showEntity } from '../datastore/show.ts';
 import { encode, writeEntity } from '../datastore/wire/encode.ts';
+import { type Attached, hasHook } from '../mapping/conversions/attached.ts';
+import { stopsOn } from '../mapping/output/paths.ts';
+import { pathsOf } from '../mapping/output/reshape.ts';
 import { compileTransfer } from '../mapping/transfer.ts';
 import type { Demand } from '../pacing/estimate.ts';
+import { attach } from './attachments/attach.ts';
 import { changesKeys, type CopySpec, transferOf } from './copy/copy-job.ts';
 import { downloadSpec, filesOf } from './download/spec.ts';
 import type { NewJob } from './history.ts';
@@ -75,8 +79,12 @@ export function selectionDemand(
 ): Demand {
   const bytes = entities * entityBytes;
   const base = { entities, bytes, computerSeconds: entities / ENTITIES_A_SECOND[job.type] };
-  if (job.type === 'download')
-    return { ...base, sentBytes: bytes, callsPerBatch: 1.7, operations: { read: entities, write: 0, delete: 0 } };
+  if (job.type === 'download') {
+    // At most: a key that many entities share is looked up once.
+    const lookups = new Set(pathsOf(job).flatMap(stopsOn)).size;
+    const operations = { read: entities * (1 + lookups), write: 0, delete: 0 };
+    return { ...base, sentBytes: bytes, callsPerBatch: 1.7 + lookups, operations };
+  }
   if (job.type === 'delete') {
     const moved = entities * KEY_BYTES + (job.noUndo ? 0 : bytes);
     return {
@@ -101,6 +109,7 @@ export function selectionDemand(
 function copyDetails(
   request: CopyRequest,
   count: number | undefined,
+  attached: Attached | undefined,
 ): Pick<NewJob, 'spec' | 'target' | 'source' | 'writesTo' | 'toKind'> {
   const { kinds, where, ifExists, target, to } = request;
   const writesTo = destinationKinds(request);
@@ -108,25 +117,25 @@ function copyDetails(
   if (problem) throw new Failure(problem);
   const inPlace = isInPlace(request);
   const mapping = request.mapping && { ...request.mapping, kind: writesTo[0]! };
-  if (inPlace && !mapping) throw new Failure({ code: 'copyGoesNowhere' });
+  if (inPlace && !mapping && !hasHook(attached, 'record')) throw new Failure({ code: 'copyGoesNowhere' });
   if (inPlace && changesKeys({ mapping })) throw new Failure({ code: 'keysChangeInPlace' });
   const rename = writesTo[0] === kinds[0] ? undefined : { from: kinds[0]!, to: writesTo[0]! };
-  const spec: CopySpec = { type: 'copy', kinds, where, count, ifExists, inPlace, rename, mapping };
+  const spec: CopySpec = { type: 'copy', kinds, where, count, ifExists, inPlace, rename, mapping, attached };
   compileTransfer(transferOf(spec, target, to));
   return { spec, target: to, source: target, writesTo, toKind: rename?.to };
 }
 
 /** Checks a job and gives what makes it. Nothing is stored yet. */
-export function planSelectionJob(job: SelectionJob, size: SelectionSize | undefined): NewJob {
+export async function planSelectionJob(job: SelectionJob, size: SelectionSize | undefined): Promise<NewJob> {
   const { kinds, where, target, pace, compress } = job;
   const count = size && !size.isAtLeast ? size.count : undefined;
   selectorsOf(job);
   const common = { kind: kinds.join(', '), where, target, pace, compress, file: null, expected: count ?? null };
-  if (job.type === 'copy') return { ...common, noUndo: job.noUndo, ...copyDetails(job, count) };
+  if (job.type === 'copy') return { ...common, noUndo: job.noUndo, ...copyDetails(job, count, await attach(job)) };
   if (job.type === 'delete')
     return { ...common, noUndo: job.noUndo, writesTo: kinds, spec: { type: 'delete', kinds, where, count } };
 
-  const spec = downloadSpec(job, count);
+  const spec = downloadSpec(job, count, await attach(job));
   const existing = job.overwrite ? undefined : filesOf(spec).find((file) => existsSync(file));
   if (existing) throw new Failure({ code: 'outputExists', file: existing });
   return { ...common, spec, writesTo: [], file: spec.outputs[0]!.file };

@@ -6,6 +6,7 @@ import { nameColumns } from '../formats/csv/header.ts';
 import { REJECT_COLUMNS, SORT } from '../formats/records.ts';
 import type { Capacity } from '../formats/writers.ts';
 import { isIndexed, naturalType } from './cells/plain.ts';
+import { columnSpooledAs } from './output/columns.ts';
 
 type Sort = PropertyType | 'null' | 'blank' | 'unindexed';
 
@@ -47,7 +48,7 @@ const commonest = <Name extends string>(counts: Partial<Record<Name, number>>): 
   (Object.entries(counts) as [Name, number][]).toSorted(([a, x], [b, y]) => y - x || byName(a, b))[0]?.[0];
 
 /** The rule under which most of a property's values are plain cells. */
-function ruleFor(
+export function ruleFor(
   { null: nulls = 0, blank = 0, unindexed = 0, ...types }: Partial<Record<Sort, number>>,
   entities: number,
   { sorts }: Capacity,
@@ -71,6 +72,7 @@ function ruleFor(
 export type ColumnChoice = Pick<DownloadRequest, 'columns' | 'omit'>;
 
 export function isChosen(property: string, { columns, omit }: ColumnChoice): boolean {
+  if (columnSpooledAs(property) !== undefined) return true;
   return omit === 'others'
     ? (columns?.some((column) => column.property === property) ?? false)
     : !omit?.includes(property);

@@ -6,7 +6,12 @@ import { type Cells, sortAt } from '../formats/records.ts';
 import { type CellContext, doubleReader, type Habits } from './cells/converters.ts';
 import { cellReader, whenBlank } from './cells/sorted.ts';
 import { isTypedCell, readTypedCell } from './cells/typed.ts';
-import { bindColumns } from './columns.ts';
+import { bindColumns, nameFinder } from './columns.ts';
+import { adjustedProperty, isAdjusted, type Setting } from './conversions/adjusted.ts';
+import { type Admitted, compileAdmission, isAdmitted, joinedColumns } from './conversions/admission.ts';
+import { type Attached, rowSeconds } from './conversions/attached.ts';
+import { compileEmbedding, type Embedding } from './conversions/embedding.ts';
+import { recordHook, rowOf } from './hooks/calls.ts';
 import { compileKey, type Misfit } from './keys.ts';
 import { pathsIn, withPaths } from './paths.ts';
 import { checkDerived, compileIndexes } from './search/indexes.ts';
@@ -19,6 +24,7 @@ export interface Conversion {
   readonly partition: Partition;
   /** The records are JSON, so that the mapping may name paths into their columns. */
   readonly nests?: boolean;
+  readonly attached?: Attached | undefined;
 }
 
 export interface CompiledProperty {
@@ -28,42 +34,67 @@ export interface CompiledProperty {
   readonly convert: (cells: Cells) => Value | Problem | undefined;
 }
 
-export interface Compiled {
-  /** Adds the columns that are worked out from a record's own. `key` and `properties` take the result. */
-  readonly widen: (cells: Cells) => Cells;
+export interface Compiled extends Embedding {
+  /** Adds the columns that are worked out or joined, and applies the filter. `key` and `properties` take the result. */
+  readonly widen: (cells: Cells) => Admitted;
   readonly key: (cells: Cells) => KeyPath | Misfit;
   readonly properties: readonly CompiledProperty[];
   /** The entities to store in place of the one that the mapping made. None skips the record. */
   readonly reshape?: ((entity: Entity, cells: Cells) => readonly Entity[] | Misfit) | undefined;
   /** Adds the search indexes, where the mapping has any. */
   readonly index: ((entity: Entity) => Entity) | undefined;
+  /** For `eachInTime`, under which rows must be converted. */
+  readonly rowSeconds: number | undefined;
   /** How many timestamps have lost their nanoseconds so far. */
   timesCut: number;
 }
 
 /** The one converter, behind the preview, the dry run and the upload alike. */
-export function compile({ mapping, columns: own, habits, partition, nests }: Conversion): Compiled {
+export function compile({ mapping, columns: own, habits, partition, nests, attached }: Conversion): Compiled {
   checkMapping(mapping);
   checkDerived(mapping);
-  const paths = nests ? pathsIn(mapping, own) : [];
-  const columns = [...own, ...paths.map(({ name }) => name)];
+  const joined = joinedColumns(mapping, attached);
+  const findJoined = nameFinder(joined.map(({ name }) => name));
+  const paths = nests ? pathsIn(mapping, own).filter(({ name }) => findJoined(name) === undefined) : [];
+  const columns = [...own, ...[...paths, ...joined].map(({ name }) => name)];
   const place = bindColumns(mapping, columns);
-  const context: CellContext = { ...habits, partition, onTimeCut: () => compiled.timesCut++ };
+  const settingFor = (column = ''): Setting => {
+    const context = {
+      ...(joined[findJoined(column) ?? -1]?.habits ?? habits),
+      partition,
+      onTimeCut: () => compiled.timesCut++,
+    };
+    return { columns, place, attached, context };
+  };
+  const admit = compileAdmission(mapping, settingFor, own.length + paths.length);
+  const hook = recordHook(attached?.hooks, 'record', partition);
   const compiled: Compiled = {
-    widen: paths.length > 0 ? (cells) => withPaths(cells, paths) : (cells) => cells,
+    ...compileEmbedding(mapping.properties),
+    widen: paths.length > 0 ? (cells) => admit(withPaths(cells, paths)) : admit,
     key: compileKey(mapping, place),
-    properties: mapping.properties.map((rule) => {
-      const places = columnsOfProperty(rule).map(place);
-      const plain = places.length === 2 ? joinedPoint(rule, places, context) : singleColumn(rule, places[0]!, context);
-      const orTyped: typeof plain = (cells) =>
-        isTypedCell(cells[places[0]!]!) ? readTypedCell(cells[places[0]!]!, partition) : plain(cells);
-      const convert = rule.typed ? orTyped : plain;
-      return { name: rule.name, column: places.map((at) => columns[at]).join(', '), convert };
-    }),
+    properties: mapping.properties.map((rule) => compileProperty(rule, settingFor(columnsOfProperty(rule)[0]))),
+    reshape:
+      hook &&
+      ((entity, cells) => {
+        const entities = hook(entity, rowOf(columns, cells));
+        return 'code' in entities ? { column: undefined, problem: entities } : entities;
+      }),
     index: mapping.indexes?.length ? compileIndexes(mapping) : undefined,
+    rowSeconds: rowSeconds(mapping, attached),
     timesCut: 0,
   };
   return compiled;
+}
+
+function compileProperty(rule: PropertyRule, setting: Setting): CompiledProperty {
+  const { columns, place, context } = setting;
+  const places = columnsOfProperty(rule).map(place);
+  const named = { name: rule.name, column: places.map((at) => columns[at]).join(', ') };
+  if (isAdjusted(rule)) return { ...named, convert: adjustedProperty(rule, setting) };
+  const plain = places.length === 2 ? joinedPoint(rule, places, context) : singleColumn(rule, places[0]!, context);
+  const orTyped: typeof plain = (cells) =>
+    isTypedCell(cells[places[0]!]!) ? readTypedCell(cells[places[0]!]!, context.partition) : plain(cells);
+  return { ...named, convert: rule.typed ? orTyped : plain };
 }
 
 function checkMapping({ kind, key, parent = [], properties }: Mapping): void {
@@ -104,12 +135,16 @@ function joinedPoint(rule: PropertyRule, places: readonly number[], context: Cel
 
 export interface Row {
   readonly path: KeyPath;
-  /** One for each compiled property. */
+  /** One for each of the compiled `names`. */
   readonly values: readonly (Value | undefined)[];
+  /** As widened. */
+  readonly cells: Cells;
 }
 
-export function convertRow({ widen, key, properties }: Compiled, record: Cells): Row | Misfit {
+/** Null where the row is skipped. */
+export function convertRow({ widen, key, properties, gather }: Compiled, record: Cells): Row | Misfit | null {
   const cells = widen(record);
+  if (!isAdmitted(cells)) return cells;
   const path = key(cells);
   if ('problem' in path) return path;
   const values: (Value | undefined)[] = [];
@@ -118,9 +153,9 @@ export function convertRow({ widen, key, properties }: Compiled, record: Cells):
     if (value !== undefined && 'code' in value) return { column, problem: value };
     values.push(value);
   }
-  return { path, values };
+  return { path, values: gather(values), cells };
 }
 
-export function propertiesOf({ properties }: Compiled, { values }: Row): Map<string, Value> {
-  return new Map(properties.flatMap(({ name }, at) => (values[at] ? [[name, values[at]] as const] : [])));
+export function propertiesOf({ names }: Compiled, { values }: Row): Map<string, Value> {
+  return new Map(names.flatMap((name, at) => (values[at] ? [[name, values[at]] as const] : [])));
 }

@@ -7,6 +7,7 @@ import { ENTITY } from '../datastore/wire/tags.ts';
 import { WireWriter } from '../datastore/wire/writer.ts';
 import { type Cells, hasCells, type InputRecord } from '../formats/records.ts';
 import { compile, type Conversion, convertRow, propertiesOf, type Row } from './compile.ts';
+import { eachInTime } from './conversions/time-limit.ts';
 import { convertEntities } from './convert-entities.ts';
 import { type Converted, OUTCOME, outcomeOf, type RecordRejection } from './converted.ts';
 import { HASH_WORDS, hashGroup, hashKey } from './key-hash.ts';
@@ -16,8 +17,8 @@ export function blockConverter(conversion: Conversion): (records: Iterable<Input
   const compiled = compile(conversion);
   const { partition } = conversion;
   if (compiled.reshape || compiled.index) return (records) => convertEntities(compiled, partition, records);
-  const fields = compiled.properties
-    .map(({ name }, at) => ({ name, at, encodedName: Buffer.from(name) }))
+  const fields = compiled.names
+    .map((name, at) => ({ name, at, encodedName: Buffer.from(name) }))
     .toSorted((a, b) => byName(a.name, b.name));
   const mayHaveParents = Boolean(conversion.mapping.parent?.length) || isWholePath(conversion.mapping.key);
   // Never small enough to come from Node's shared pool, whose memory cannot be handed to another thread.
@@ -43,7 +44,7 @@ export function blockConverter(conversion: Conversion): (records: Iterable<Input
 
     const add = (cells: Cells): Omit<RecordRejection, 'record'> | undefined => {
       const row = convertRow(compiled, cells);
-      if ('problem' in row) return row;
+      if (!row || 'problem' in row) return row ?? undefined;
       const start = writer.length;
       writeUpsert(writer, writeRow, row);
       if (writer.length - start >= SURELY_SMALL_ENTITY) {
@@ -59,14 +60,14 @@ export function blockConverter(conversion: Conversion): (records: Iterable<Input
       return undefined;
     };
 
-    for (const input of records) {
+    eachInTime(compiled.rowSeconds, records, (input) => {
       const rejection = input && (hasCells(input) ? add(input) : { problem: input });
       if (rejection) {
         outcomes[record] = OUTCOME.rejected;
         rejections.push({ record, ...rejection });
       }
       ends[record++] = writer.length;
-    }
+    });
 
     usualBytes = Math.ceil(writer.length * 1.05) + Buffer.poolSize;
     const mutations = withFreshWords({ bytes: writer.finish(), ends });

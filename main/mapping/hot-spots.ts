@@ -3,6 +3,7 @@ import { sortableKey } from '../datastore/key-order.ts';
 import type { Value } from '../datastore/values.ts';
 import type { Cells } from '../formats/records.ts';
 import { type Compiled, convertRow, type Row } from './compile.ts';
+import { mapInTime } from './conversions/time-limit.ts';
 
 /** A shorter job is over before one tablet's limit of about 500 writes a second matters. */
 const MIN_ROWS = 10_000;
@@ -27,11 +28,13 @@ function isMonotonic(ranks: readonly (Rank | undefined)[]): boolean {
 
 export function findHotSpots(compiled: Compiled, firstRows: readonly Cells[], totalRows: number): HotSpot[] {
   if (totalRows < MIN_ROWS) return [];
-  const rows = firstRows.map((cells) => convertRow(compiled, cells)).filter((row): row is Row => !('problem' in row));
+  const rows = mapInTime(compiled.rowSeconds, firstRows, (cells) => convertRow(compiled, cells)).filter(
+    (row): row is Row => row !== null && !('problem' in row),
+  );
   const keys = rows.map(({ path }) => (path.at(-1)!.id === undefined ? undefined : sortableKey(path)));
-  const properties = compiled.properties.filter((_, at) => isMonotonic(rows.map(({ values }) => rankOf(values[at]))));
+  const properties = compiled.names.filter((_, at) => isMonotonic(rows.map(({ values }) => rankOf(values[at]))));
   return [
     ...(isMonotonic(keys) ? [{ on: 'key' } as const] : []),
-    ...properties.map(({ name }) => ({ on: 'property', name }) as const),
+    ...properties.map((name) => ({ on: 'property', name }) as const),
   ];
 }

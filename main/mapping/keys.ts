@@ -14,6 +14,7 @@ import type { Int64, KeyPath, PathElement } from '../datastore/values.ts';
 import { type Cells, SORT } from '../formats/records.ts';
 import { readId } from './cells/converters.ts';
 import { isTypedCell, readTypedCell } from './cells/typed.ts';
+import { compileSteps } from './conversions/steps.ts';
 
 /** Why a row cannot become an entity. */
 export interface Misfit {
@@ -26,18 +27,22 @@ type Place = (column: string) => number;
 const HASH_PREFIX_DIGITS = 4;
 
 function textOf(rule: IdentifierRule, place: Place): (cells: Cells) => string {
+  const change = compileSteps(rule.steps);
   if ('template' in rule) {
     const parts = templateParts(rule.template).map((part, at) => (at % 2 === 1 ? place(part) : part));
-    return (cells) => parts.map((part) => (typeof part === 'number' ? cells[part] : part)).join('');
+    return (cells) => change(parts.map((part) => (typeof part === 'number' ? cells[part] : part)).join(''));
   }
   if ('hash' in rule) {
     const places = rule.from.map(place);
     // Several cells are hashed as a JSON array, so that moving text from one to the next changes the key.
     return (cells) =>
-      hash(rule.hash, places.length === 1 ? cells[places[0]!]! : JSON.stringify(places.map((at) => cells[at])));
+      hash(
+        rule.hash,
+        places.length === 1 ? change(cells[places[0]!]!) : JSON.stringify(places.map((at) => change(cells[at]!))),
+      );
   }
   const at = place(rule.from);
-  return (cells) => cells[at]!;
+  return rule.steps ? (cells) => change(cells[at]!) : (cells) => cells[at]!;
 }
 
 function identifierOf(rule: IdentifierRule, place: Place): (cells: Cells) => Int64 | string | Misfit {
@@ -52,6 +57,7 @@ function identifierOf(rule: IdentifierRule, place: Place): (cells: Cells) => Int
     const empty = needsEveryCell ? places.findIndex((at) => cells[at]!.trim() === '') : -1;
     if (empty >= 0) return { column: columns[empty], problem: { code: 'emptyKey' } };
     const text = read(cells);
+    if (rule.steps && text.trim() === '') return { column, problem: { code: 'emptyKey' } };
     if (needsEveryCell && cells.sorts && places.some((at) => cells.sorts![at] === SORT.list))
       return { column, problem: { code: 'severalValues', value: excerpt(text) } };
     if (prefixed) return `${hash('md5', text).slice(0, HASH_PREFIX_DIGITS)}-${text}`;

@@ -22,6 +22,21 @@ const TEXT_FIELDS = new Set<unknown>([
   'of',
   'by',
   'sum',
+  'value',
+  'default',
+  'items',
+  'findAll',
+  'steps',
+  'hook',
+  'outputFormat',
+  'fileName',
+  'filter',
+  'file',
+  'on',
+  'to',
+  'as',
+  'column',
+  'separator',
   'optionalColumns',
   'member',
   'sheet',
@@ -107,21 +122,22 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
 
 export function formatMapping({
   source,
+  join,
+  filter,
   kind,
   parent,
   key,
   properties,
   indexes = [],
-  counters,
-  skip,
-  others,
+  ...rest
 }: Mapping): string {
   const rules = new Map([...properties, ...indexes].map(({ name, ...rule }) => [name, rule]));
-  const fields = { longshore: MAPPING_VERSION, source, kind, parent, key, properties: rules, counters, skip, others };
+  const fields = { longshore: MAPPING_VERSION, source, join, filter, kind, parent, key, properties: rules, ...rest };
   const document = new Document(fields, { aliasDuplicateObjects: false });
   visit(document, {
     Collection(_, collection, ancestors) {
-      collection.flow = ancestors.length > 1 && collection !== document.get('properties');
+      const isOneALine = ['properties', 'join', 'filter', 'output'].some((name) => collection === document.get(name));
+      collection.flow = ancestors.length > 1 && !isOneALine;
     },
   });
   return document.toString({ lineWidth: 0 });

@@ -2,6 +2,8 @@ import type { PreviewCell, PreviewRow } from '../../common/proposal.ts';
 import { shorten, showEntity, showValue } from '../datastore/show.ts';
 import { hasCells, type InputRecord } from '../formats/records.ts';
 import { compile, type Conversion, convertRow } from './compile.ts';
+import { isAdmitted, joinedColumns } from './conversions/admission.ts';
+import { mapInTime } from './conversions/time-limit.ts';
 import { entitiesOf } from './convert-entities.ts';
 
 const SHOWN_CELL_LENGTH = 200;
@@ -12,22 +14,26 @@ export function previewRecords(
   records: readonly { line: number; record: InputRecord }[],
 ): PreviewRow[] {
   const compiled = compile(conversion);
-  return records.flatMap(({ line, record }): PreviewRow[] => {
+  const joined = joinedColumns(conversion.mapping, conversion.attached).length;
+  return mapInTime(compiled.rowSeconds, records, ({ line, record }): PreviewRow[] => {
     if (record === null) return [];
-    if (!hasCells(record))
-      return [{ line, cells: [], properties: [], entity: undefined, rejection: { problem: record } }];
+    const bare = { line, cells: [], properties: [], entity: undefined, rejection: undefined };
+    if (!hasCells(record)) return [{ ...bare, rejection: { problem: record } }];
 
-    const cells = compiled.widen(record);
+    const widened = compiled.widen(record);
+    const texts = isAdmitted(widened) ? [...record, ...widened.slice(widened.length - joined)] : record;
+    const cells = texts.map((cell) => shorten(cell, SHOWN_CELL_LENGTH));
+    if (!isAdmitted(widened)) return [{ ...bare, cells, rejection: widened ?? undefined, isSkipped: !widened }];
     const properties = compiled.properties.map(({ convert }): PreviewCell => {
-      const value = convert(cells);
+      const value = convert(widened);
       if (value === undefined) return {};
       return 'code' in value ? { problem: value } : { value: showValue(value) };
     });
-    const shown = { line, cells: record.map((cell) => shorten(cell, SHOWN_CELL_LENGTH)), properties };
-    const row = convertRow(compiled, record);
-    if ('problem' in row) return [{ ...shown, entity: undefined, rejection: row }];
-    const made = entitiesOf(compiled, conversion.partition, row, record);
-    if ('problem' in made) return [{ ...shown, entity: undefined, rejection: made }];
-    return [{ ...shown, entity: made[0] && showEntity(made[0]), rejection: undefined }];
-  });
+    const shown = { ...bare, cells, properties };
+    const row = convertRow(compiled, record)!;
+    const made = 'problem' in row ? row : entitiesOf(compiled, conversion.partition, row, widened);
+    if ('problem' in made) return [{ ...shown, rejection: made }];
+    const [entity, ...others] = made.map(showEntity);
+    return [{ ...shown, entity, others, isSkipped: !entity }];
+  }).flat();
 }

@@ -146,7 +146,8 @@ export function amendMapping(
   const retyped = new Map(types.map(([column, type]) => [find(column), type]));
   const properties = saved.properties.flatMap((rule) => {
     const place = find(rule.from ?? rule.name);
-    if (place === undefined || rule.latitude !== undefined) return [rule];
+    if (place === undefined || (rule.latitude ?? rule.value ?? rule.template ?? rule.items) !== undefined)
+      return [rule];
     return key !== undefined && place === find(key) ? [] : [{ ...rule, type: retyped.get(place) ?? rule.type }];
   });
   const savedKey = isWholePath(saved.key) ? { fromKind: saved.kind, ...saved.key } : saved.key;

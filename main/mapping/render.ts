@@ -7,6 +7,8 @@ import type { Capacity, Column } from '../formats/writers.ts';
 import { coordinateText, plainText } from './cells/plain.ts';
 import { type SortedCell, whenBlank } from './cells/sorted.ts';
 import { isTypedCell, typedCell } from './cells/typed.ts';
+import { valueReader } from './conversions/embedding.ts';
+import { compileFormat } from './output/columns.ts';
 
 export interface Renderer {
   readonly columns: readonly Column[];
@@ -72,10 +74,13 @@ function valueWriter(
   const literal = sortAmong(capacity, SORT.literal, SORT.text);
   const isLiteral = split === undefined && /^(?:integer|double|boolean|json)$/.test(type) && decimal !== 'comma';
   const escaped = escaper(capacity);
+  const format = compileFormat({ ...rule, format: rule.outputFormat });
 
   const one = (value: Value): SortedCell | undefined => {
     const plain = plainText(value, rule, home);
     if (!plain || isTypedCell(plain) || (capacity.unfit && plain.search(capacity.unfit) >= 0)) return undefined;
+    const formatted = split === undefined ? format(value) : undefined;
+    if (formatted !== undefined) return [formatted, text];
     if (value.type === 'null' && literal === SORT.literal) return undefined;
     return [plain, isLiteral && (value.type !== 'double' || Number.isFinite(value.value)) ? literal : text];
   };
@@ -103,18 +108,19 @@ function valueWriter(
 function propertyColumns(rule: PropertyRule, rendering: Rendering): RenderedColumn[] {
   const { home, capacity } = rendering;
   const cellOf = valueWriter(rule, rendering);
+  const valueIn = valueReader(rule);
   const [name, longitude] = columnsOfProperty(rule) as [string, string?];
   if (longitude === undefined) {
-    const type = rule.split === undefined ? rule.type : 'string';
-    return [{ name, type, cell: ({ properties }) => cellOf(properties.get(rule.name)) }];
+    const type = (rule.split ?? rule.outputFormat) === undefined ? rule.type : 'string';
+    return [{ name, type, cell: (entity) => cellOf(valueIn(entity)) }];
   }
 
   const literal = sortAmong(capacity, SORT.literal, SORT.text);
   const blank = sortAmong(capacity, SORT.absent, SORT.null);
   const half =
     (which: 'latitude' | 'longitude'): RenderedColumn['cell'] =>
-    ({ properties }) => {
-      const value = properties.get(rule.name);
+    (entity) => {
+      const value = valueIn(entity);
       if (value?.type === 'geo' && plainText(value, rule, home)) return [coordinateText(value.value[which]), literal];
       return which === 'latitude' ? cellOf(value) : ['', blank];
     };

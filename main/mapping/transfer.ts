@@ -2,9 +2,16 @@ import { columnsOfProperty, columnsUsed, KEY_COLUMN, type Mapping } from '../../
 import { formatKeyPath } from '../datastore/key-text.ts';
 import { checkEntity } from '../datastore/limits.ts';
 import { type Entity, type Key, makeValue, type Partition, samePartition, type Value } from '../datastore/values.ts';
+import type { Cells } from '../formats/records.ts';
 import { isIndexed, naturalType, plainText } from './cells/plain.ts';
 import { typedCell } from './cells/typed.ts';
 import { compile } from './compile.ts';
+import { isAdjusted } from './conversions/adjusted.ts';
+import { type Admitted, isAdmitted } from './conversions/admission.ts';
+import type { Attached } from './conversions/attached.ts';
+import { routeOf, setAt } from './conversions/embedding.ts';
+import { storedCells } from './conversions/stored-cells.ts';
+import { copyHook } from './hooks/copying.ts';
 import type { Misfit } from './keys.ts';
 import { compileIndexes } from './search/indexes.ts';
 
@@ -13,6 +20,7 @@ export interface Transfer {
   readonly to: Partition;
   readonly rename: { readonly from: string; readonly to: string } | undefined;
   readonly mapping: Mapping | undefined;
+  readonly attached?: Attached | undefined;
 }
 
 /** Moves an entity's key, and every key in it that pointed into the source. */
@@ -54,17 +62,29 @@ function withFlag(value: Value, indexed: boolean): Value {
  * Takes the entity's properties for the columns of a file. Those that the mapping does not name are kept, and so is
  * the key unless the mapping builds another. A value that already has its rule's type is not converted again.
  */
-function remapper(mapping: Mapping, partition: Partition): (entity: Entity) => Entity | Misfit {
+function remapper(mapping: Mapping, { to: partition, attached }: Transfer): (entity: Entity) => Entity | Misfit | null {
   const columns = [...new Set(columnsUsed(mapping))];
   const { decimal, dateFormat, zone = 'UTC' } = mapping.source ?? {};
+  // Flags are settled afterwards, and a stored blob is no file's name.
+  const rules = mapping.properties.map((rule) => ({
+    ...rule,
+    indexed: false,
+    encoding: rule.encoding === 'file' ? undefined : rule.encoding,
+  }));
+  const areAdjusted = rules.map(isAdjusted);
+  const needsSorts = areAdjusted.includes(true) || mapping.filter !== undefined;
   const compiled = compile({
-    mapping,
+    mapping: { ...mapping, properties: rules },
+    attached,
     columns,
     partition,
     habits: { decimal, dateFormat, zone, threeDigitsAfter: { '.': 'point', ',': undefined } },
   });
   const index = compileIndexes(mapping);
-  const consumed = new Set([...mapping.properties.flatMap(columnsOfProperty), ...(mapping.skip ?? [])]);
+  const moved = rules
+    .filter(({ template, items }) => !template && !items)
+    .map((rule) => ({ ...rule, parent: undefined }));
+  const consumed = new Set([...moved.flatMap(columnsOfProperty), ...(mapping.skip ?? [])]);
   const cellOf = (value: Value | undefined): string => {
     const type = value && naturalType(value);
     return type
@@ -73,9 +93,13 @@ function remapper(mapping: Mapping, partition: Partition): (entity: Entity) => E
   };
 
   return (entity) => {
-    const cells = columns.map((column) =>
+    const cells: Cells = columns.map((column) =>
       column === KEY_COLUMN ? formatKeyPath(entity.key!.path) : cellOf(entity.properties.get(column)),
     );
+    const valueIn = (column: string): Value | undefined =>
+      column === KEY_COLUMN ? makeValue('key', entity.key!) : entity.properties.get(column);
+    const sorted: Admitted = needsSorts ? compiled.widen(storedCells(columns.map(valueIn), partition)) : cells;
+    if (!isAdmitted(sorted)) return sorted;
     const built = compiled.key(cells);
     if ('problem' in built) return built;
     const own = entity.key!.path;
@@ -88,19 +112,22 @@ function remapper(mapping: Mapping, partition: Partition): (entity: Entity) => E
     for (const [at, rule] of mapping.properties.entries()) {
       const sources = columnsOfProperty(rule).map((column) => entity.properties.get(column));
       const [source] = sources;
-      if (sources.every((each) => each === undefined) && rule.empty === undefined && rule.from !== KEY_COLUMN) continue;
+      const isAbsent = columnsOfProperty(rule).every((column) => !valueIn(column));
+      if (isAbsent && (rule.empty ?? rule.default ?? rule.value ?? rule.hook) === undefined) continue;
       const hasItsType =
+        !areAdjusted[at] &&
         sources.length === 1 &&
         source &&
         rule.split === undefined &&
         (naturalType(source) ?? (rule.empty ? undefined : rule.type)) === rule.type;
       const { convert, column } = compiled.properties[at]!;
-      const value = hasItsType ? source : convert(cells);
+      const value = hasItsType ? source : convert(areAdjusted[at] ? sorted : cells);
       if (value && 'code' in value) return { column, problem: value };
       // A rule that says nothing of the index leaves the flag as it was.
       if (value)
-        properties.set(
-          rule.name,
+        setAt(
+          properties,
+          routeOf(rule),
           hasItsType && rule.indexed === undefined
             ? value
             : withFlag(value, rule.indexed ?? (source ? isIndexed(source) : true)),
@@ -110,13 +137,15 @@ function remapper(mapping: Mapping, partition: Partition): (entity: Entity) => E
   };
 }
 
-/** What each entity of a copy becomes. */
-export function compileTransfer(transfer: Transfer): (entity: Entity) => Entity | Misfit {
+/** What each entity of a copy becomes; null if it is skipped. */
+export function compileTransfer(transfer: Transfer): (entity: Entity) => Entity | Misfit | null {
   const move = mover(transfer);
-  const remap = transfer.mapping && remapper(transfer.mapping, transfer.to);
+  const remap = transfer.mapping && remapper(transfer.mapping, transfer);
+  const hook = copyHook(transfer);
   return (entity) => {
-    const result = remap ? remap(move(entity)) : move(entity);
-    const problem = 'problem' in result ? undefined : checkEntity(result);
+    const mapped = remap ? remap(move(entity)) : move(entity);
+    const result = hook && mapped && !('problem' in mapped) ? hook(mapped, entity) : mapped;
+    const problem = !result || 'problem' in result ? undefined : checkEntity(result);
     return problem ? { column: undefined, problem } : result;
   };
 }

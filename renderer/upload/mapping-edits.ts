@@ -2,6 +2,7 @@ import {
   columnsOfKey,
   columnsOfProperty,
   columnsUsed,
+  freeName,
   isWholePath,
   type KeyRule,
   type Mapping,
@@ -117,10 +118,4 @@ export class MappingEdits {
   #with(changes: Partial<Mapping>): Mapping {
     return withSkips({ ...this.#mapping, ...changes }, this.#proposal);
   }
-}
-
-function freeName(wanted: string, properties: readonly PropertyRule[]): string {
-  let name = wanted;
-  for (let repeat = 2; properties.some((rule) => rule.name === name); repeat++) name = `${wanted}_${repeat}`;
-  return name;
 }

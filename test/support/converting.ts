@@ -29,7 +29,7 @@ export async function convert(
   const results: (Record<string, unknown> | string)[] = [];
   const rejects = [];
   for await (const decided of decidedBlocks(
-    sourceFor(opened, { mapping, target: SANDBOX, duplicates }),
+    await sourceFor(opened, { mapping, target: SANDBOX, duplicates }),
     undefined,
     undefined,
     cutting,

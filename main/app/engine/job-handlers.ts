@@ -28,7 +28,7 @@ export const jobHandlers = (queue: JobQueue): Handlers<Names> => ({
   pauseAll: () => queue.pauseAll(),
   resume: ({ job, ...options }) => queue.add(job, options),
   cancel: ({ job }) => cancelJob(job),
-  retry: async ({ job, file, proxy }) => queue.add(await createRetry(job, file), { proxy }),
+  retry: async ({ job, file, hooks, proxy }) => queue.add(await createRetry(job, file, hooks), { proxy }),
   changePace: ({ job, pace }) => changePace(job, pace),
   clearHistory: () => clearHistory(),
   pastJob: ({ job }) => pastJob(job),

@@ -61,9 +61,9 @@ export const selectionHandlers = (queue: JobQueue): Handlers<Names> => ({
     return await survey(link, selection, exactly);
   },
 
-  estimateSelection({ job, size, line, prices }) {
+  async estimateSelection({ job, size, line, prices }) {
     const target = workedTarget(job);
-    if (job.type === 'copy') planSelectionJob(job, size);
+    if (job.type === 'copy') await planSelectionJob(job, size);
     return estimateNow(selectionDemand(job, size, compresses(target, job.compress)), {
       target,
       pace: job.pace,
@@ -75,7 +75,7 @@ export const selectionHandlers = (queue: JobQueue): Handlers<Names> => ({
   selectionCommand: ({ job }) => commandFor(job),
 
   async startSelection({ job, size }) {
-    const planned = planSelectionJob(job, size);
+    const planned = await planSelectionJob(job, size);
     await checkTables(planned.spec);
     const target = workedTarget(job);
     return queue.add(createJob(planned), {

@@ -4,6 +4,7 @@ import { Failure } from '../../../common/problems.ts';
 import type { Detection, Reading } from '../../../common/reading.ts';
 import type { CallContext, Handlers } from '../../../preload/contract.ts';
 import { commandFor } from '../../cli/command-text.ts';
+import { onTrial } from '../../jobs/attachments/job-hooks.ts';
 import { earlierUpload } from '../../jobs/past-jobs.ts';
 import type { JobQueue } from '../../jobs/queue.ts';
 import { connect, roughCount } from '../../jobs/reads.ts';
@@ -99,12 +100,14 @@ export const uploadHandlers = (queue: JobQueue): Handlers<Names> => ({
   async preview(draft) {
     const opened = await open(draft.file, draft.mapping.source);
     const rows = Math.max(10, Math.min(PREVIEW_ROWS, PREVIEW_CELLS / opened.layout.columns.length));
-    return previewRecords(sourceFor(opened, draft).conversion, opened.firstRecords.slice(0, rows));
+    const source = await sourceFor(opened, draft);
+    return onTrial(source, () => previewRecords(source.conversion, opened.firstRecords.slice(0, rows)));
   },
 
   async check(draft, context) {
     const opened = await open(draft.file, draft.mapping.source);
-    return checkUpload(opened, sourceFor(opened, draft), draft.keepRejects, untilAbandoned(context));
+    const source = await sourceFor(opened, draft);
+    return onTrial(source, () => checkUpload(opened, source, draft.keepRejects, untilAbandoned(context)));
   },
 
   async probe({ target, kind }, { signal }) {
@@ -116,7 +119,7 @@ export const uploadHandlers = (queue: JobQueue): Handlers<Names> => ({
   uploadCommand: (request) => commandFor({ type: 'upload', ...request }),
 
   async upload(request) {
-    const source = sourceFor(await open(request.file, request.mapping.source), request);
+    const source = await sourceFor(await open(request.file, request.mapping.source), request);
     const proxy = request.target.type === 'sandbox' ? undefined : request.target.proxy;
     const job = await createUpload(source, request, request);
     if (source.layout.staged) detections.forget(request.file);
@@ -124,9 +127,9 @@ export const uploadHandlers = (queue: JobQueue): Handlers<Names> => ({
   },
 
   async compare(draft, context) {
-    const source = sourceFor(await open(draft.file, draft.mapping.source), draft);
+    const source = await sourceFor(await open(draft.file, draft.mapping.source), draft);
     using link = await connect(draft.target, context);
-    return await compareUpload(link, source, draft, untilAbandoned(context));
+    return await onTrial(source, () => compareUpload(link, source, draft, untilAbandoned(context)));
   },
 
   mappingFor: async ({ file, reading }) => (await savedMappingOf(file, reading))?.mapping ?? null,

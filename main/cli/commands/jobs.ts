@@ -56,12 +56,12 @@ export const resume: Handler = ([id], options) => {
   if (!job) throw new Failure({ code: 'nothingToResume' });
   if (job.state === 'paused') changePace(job.id, paceFrom(options, job.pace));
   nameTarget(job);
-  return followJob(job.id, options, { movedTo: options.file, hasWord: options.yes });
+  return followJob(job.id, options, { movedTo: options.file, hasWord: options.yes, hooks: options.hooks });
 };
 
 export const retry: Handler = async ([id], options) => {
   maxWaitFrom(options);
-  const job = readJob(await createRetry(id!, options.file));
+  const job = readJob(await createRetry(id!, options.file, options.hooks));
   nameTarget(job);
   return followJob(job.id, options);
 };

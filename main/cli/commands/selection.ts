@@ -3,6 +3,7 @@ import { defaultPace } from '../../../common/pace.ts';
 import { Failure } from '../../../common/problems.ts';
 import { isInPlace, type SelectionJob, selectionJobSchema, type Survey } from '../../../common/selection.ts';
 import { compresses, type Target } from '../../../common/target.ts';
+import { attachedOf } from '../../jobs/attachments/job-hooks.ts';
 import { checkTables } from '../../jobs/download/destination.ts';
 import { estimateNow } from '../../jobs/estimating.ts';
 import { createJob } from '../../jobs/history.ts';
@@ -10,6 +11,7 @@ import { areEmpty, connect, type Link } from '../../jobs/reads.ts';
 import { destinationKinds, planSelectionJob, selectionDemand, survey } from '../../jobs/selection-plan.ts';
 import { readMappingFile } from '../../mapping/mapping-file.ts';
 import { probeLine } from '../../pacing/probe.ts';
+import { attachmentsFrom, shapeFrom, tellOfAttached } from '../attaching.ts';
 import type { Handler } from '../dispatch.ts';
 import { describeEstimate, reportEstimate } from '../estimate-text.ts';
 import { followJob } from '../follow-job.ts';
@@ -66,12 +68,15 @@ async function run(fields: object, options: Options): Promise<number> {
   const common = {
     to,
     mapping,
+    attachments: attachmentsFrom(options),
     pace: paceFrom(options, defaultPace(to)),
     compress: options.compress,
     noUndo: options.undo === false,
   };
   const job = parsed(selectionJobSchema, { ...(await selectionFrom(link, source, options)), ...common, ...fields });
-  await checkTables(planSelectionJob(job, undefined).spec);
+  const { spec } = await planSelectionJob(job, undefined);
+  await checkTables(spec);
+  tellOfAttached(attachedOf(spec));
 
   using destination = job.type === 'copy' ? await destinationOf(job, options) : undefined;
   const { store, courier } = destination ?? link;
@@ -90,7 +95,7 @@ async function run(fields: object, options: Options): Promise<number> {
   if (options.dryRun) return reportEstimate(estimate, options);
   tell(found.isAtLeast ? say.command.atLeast : describeEstimate(estimate));
   if (job.type === 'delete' && found.count > 0) await confirm(job.target, job.kinds.join(', '), options);
-  return followJob(createJob(planSelectionJob(job, found)), options);
+  return followJob(createJob(await planSelectionJob(job, found)), options);
 }
 
 /** `a,b=c` as [[a], [b, c]]. A backslash makes text of a comma, an equals sign or another backslash. */
@@ -116,6 +121,7 @@ export const download: Handler = ([file], options) => {
       type: 'download',
       file,
       ...writingFrom(options),
+      shape: shapeFrom(options),
       overwrite: options.overwrite,
       append: options.append,
       columns,

@@ -6,6 +6,7 @@ import { defaultPace, type Estimate } from '../../../common/pace.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { HotSpot } from '../../../common/proposal.ts';
 import type { Check, Comparison, UploadRequest } from '../../../common/upload.ts';
+import { onTrial } from '../../jobs/attachments/job-hooks.ts';
 import { earlierUpload } from '../../jobs/past-jobs.ts';
 import { areEmpty, connect, type Link } from '../../jobs/reads.ts';
 import { checkUpload } from '../../jobs/upload/check.ts';
@@ -19,10 +20,12 @@ import { savedMappingOf } from '../../jobs/upload/saved-mapping.ts';
 import { kindsOf } from '../../jobs/upload/spec.ts';
 import { unmappedColumns } from '../../mapping/columns.ts';
 import { compile } from '../../mapping/compile.ts';
+import { withoutHooks } from '../../mapping/conversions/attached.ts';
 import { findHotSpots } from '../../mapping/hot-spots.ts';
 import { readMappingFile } from '../../mapping/mapping-file.ts';
 import { amendMapping, defaultKind } from '../../mapping/propose.ts';
 import { probeLine } from '../../pacing/probe.ts';
+import { attachmentsFrom, tellOfAttached, withAttachmentOptions } from '../attaching.ts';
 import type { Handler } from '../dispatch.ts';
 import { describeEstimate } from '../estimate-text.ts';
 import { EXIT } from '../exit-status.ts';
@@ -139,6 +142,7 @@ export const upload: Handler = async ([file], options) => {
   const { ifExists, append, compress, dryRun, duplicates = 'reject' } = options;
   const deleteMissing = options.deleteMissing ? (options.yes ? 'confirmed' : 'careful') : undefined;
   const request: Omit<UploadRequest, 'file' | 'mapping'> = {
+    attachments: attachmentsFrom(options),
     deleteMissing,
     noUndo: options.undo === false,
     target,
@@ -158,8 +162,10 @@ export const upload: Handler = async ([file], options) => {
   const opened = await openFile(file!, { ...saved?.source, ...readingFrom(options) }, showReading);
   tellOfLayout(opened);
   using link = await connect(target, { compress });
-  const { mapping, records } = await mappingFor(opened, saved, link, options);
-  const source = sourceFor(opened, { ...request, mapping });
+  const { mapping: own, records } = await mappingFor(opened, saved, link, options);
+  const mapping = await withAttachmentOptions(own, options);
+  const source = await sourceFor(opened, { ...request, mapping });
+  tellOfAttached(source.conversion.attached);
   const { kind } = mapping;
   const kindIsEmpty = await areEmpty(link, kindsOf(source));
   if (request.deleteMissing && mapping.key === 'auto') throw new Failure({ code: 'deleteNeedsKeys' });
@@ -181,7 +187,7 @@ export const upload: Handler = async ([file], options) => {
   const { broken } = opened.layout;
   if (broken && checksFirst) throw new Failure(broken);
   const check = checksFirst
-    ? await checkUpload(opened, source, true, (done) => showProgress(done, say.command.checking))
+    ? await onTrial(source, () => checkUpload(opened, source, true, (done) => showProgress(done, say.command.checking)))
     : undefined;
   if (check && maxRejects !== undefined && check.rejected > maxRejects) {
     tellOfRejects(check);
@@ -200,13 +206,17 @@ export const upload: Handler = async ([file], options) => {
   const compares = !kindIsEmpty && mapping.key !== 'auto' && (dryRun === true || deleteMissing === 'careful');
   const asked = { ifExists: dryRun ? ifExists : undefined, deleteMissing: options.deleteMissing, onlyMissing: !dryRun };
   const comparison = compares
-    ? await compareUpload(link, source, asked, (done) => showProgress(done, say.command.checking))
+    ? await onTrial(source, () =>
+        compareUpload(link, source, asked, (done) => showProgress(done, say.command.checking)),
+      )
     : undefined;
   if (check && dryRun) return reportDryRun(check, comparison ?? allNew(check), estimate, options);
   if (comparison?.missing && comparison.rejected === 0) refuseIfTooMany(comparison.missing, false);
 
   const hotSpots =
-    target.type === 'cloud' ? findHotSpots(compile(source.conversion), opened.firstRows, workload.entities) : [];
+    target.type === 'cloud'
+      ? findHotSpots(compile(withoutHooks(source.conversion)), opened.firstRows, workload.entities)
+      : [];
   for (const remark of [...hotSpots.map(describeHotSpot), describeEstimate(estimate)]) tell(remark);
   return followJob(await createUpload(source, request, { records: check?.workload.read ?? records }), options);
 };

@@ -2,6 +2,7 @@ import { Failure } from '../../../common/problems.ts';
 import { partitionOf, type Target } from '../../../common/target.ts';
 import type { IfExists } from '../../../common/upload.ts';
 import { packMutations, rowsOf, upsertOf } from '../../datastore/wire/mutations.ts';
+import { hasHook } from '../../mapping/conversions/attached.ts';
 import { HASH_WORDS } from '../../mapping/key-hash.ts';
 import type { Transfer } from '../../mapping/transfer.ts';
 import { openCounters } from '../counters/counting.ts';
@@ -13,15 +14,15 @@ import { type Selected, selected, type SelectionSpec } from '../scan/selected.ts
 import type { Unit, Work, WorkContext } from '../work.ts';
 import type { SourcePage } from './steps.ts';
 
-export interface CopySpec extends SelectionSpec, Pick<Transfer, 'rename' | 'mapping'> {
+export interface CopySpec extends SelectionSpec, Pick<Transfer, 'rename' | 'mapping' | 'attached'> {
   readonly type: 'copy';
   readonly ifExists: IfExists | undefined;
   /** The source and the destination are the same kind. */
   readonly inPlace: boolean;
 }
 
-export function transferOf({ rename, mapping }: CopySpec, source: Target, target: Target): Transfer {
-  return { from: partitionOf(source), to: partitionOf(target), rename, mapping };
+export function transferOf({ rename, mapping, attached }: CopySpec, source: Target, target: Target): Transfer {
+  return { from: partitionOf(source), to: partitionOf(target), rename, mapping, attached };
 }
 
 export const changesKeys = ({ mapping }: Pick<CopySpec, 'mapping'>): boolean =>
@@ -38,7 +39,8 @@ async function open(context: WorkContext, spec: CopySpec): Promise<Work> {
     spec.ifExists ? undefined : new Failure({ code: 'kindHasKeys', kind: writesTo.join(', ') });
   const ifExists = spec.inPlace ? undefined : await chooseIfExists(context, spec.ifExists, needed());
   const { inPlace } = spec;
-  const setup = { ...transferOf(spec, source!, target), buildsKeys: changesKeys(spec) };
+  const buildsKeys = changesKeys(spec) || (!inPlace && hasHook(spec.attached, 'record'));
+  const setup = { ...transferOf(spec, source!, target), buildsKeys };
   const reading = { store: await context.openStore(source!), courier, crew };
 
   async function* units(from: unknown): AsyncGenerator<Unit> {
@@ -76,7 +78,15 @@ async function open(context: WorkContext, spec: CopySpec): Promise<Work> {
             counters,
           });
           for (const spent of [mutations, ...pages.map(({ whole }) => whole)]) crew.release(spent);
-          return { ...rest, groups, ...met, claims: Uint32Array.from(claims), rejects: [...rejects, ...met.rejects] };
+          const skipped = transferred.skipped + met.skipped;
+          return {
+            ...rest,
+            groups,
+            ...met,
+            skipped,
+            claims: Uint32Array.from(claims),
+            rejects: [...rejects, ...met.rejects],
+          };
         },
       };
     }

@@ -7,6 +7,8 @@ import type { Encoded } from '../../datastore/store.ts';
 import { decodeEntity, pathOf } from '../../datastore/wire/decode.ts';
 import { encode, writeEntity } from '../../datastore/wire/encode.ts';
 import { mutationAt, type Mutations, packMutations, rowsOf, upsertOf } from '../../datastore/wire/mutations.ts';
+import { rowSeconds } from '../../mapping/conversions/attached.ts';
+import { mapInTime } from '../../mapping/conversions/time-limit.ts';
 import { HASH_WORDS, hashOfKey } from '../../mapping/key-hash.ts';
 import { compileTransfer, type Transfer } from '../../mapping/transfer.ts';
 import { type Changes, type Consequences, withConsequences } from '../consequences.ts';
@@ -32,25 +34,28 @@ function entitiesOf(pages: readonly SourcePage[]): Encoded[] {
 }
 
 export interface Transferred {
-  /** A row for each entity, which is empty if it is rejected. */
+  /** A row for each entity, which is empty if it is rejected or skipped. */
   readonly mutations: Mutations;
   /** Of each new key, where the mapping builds them. */
   readonly keyHashes: Uint32Array;
   readonly groups: Uint32Array | undefined;
   readonly toReserve: readonly number[];
   readonly rejects: readonly Reject[];
+  readonly skipped: number;
 }
 
 export function transfer(setup: Transfer & { buildsKeys: boolean }): (pages: readonly SourcePage[]) => Transferred {
   const transferOne = compileTransfer(setup);
+  const seconds = rowSeconds(setup.mapping, setup.attached);
   return (pages) => {
     const sources = entitiesOf(pages);
     const keyHashes = new Uint32Array(setup.buildsKeys ? sources.length * HASH_WORDS : 0);
     const rejects: Reject[] = [];
     const toReserve: number[] = [];
-    const rows = sources.map((encoded, row) => {
+    const rows = mapInTime(seconds, sources.entries(), ([row, encoded]) => {
       const original = decodeEntity(encoded);
       const entity = transferOne(original);
+      if (!entity) return undefined;
       if ('problem' in entity) {
         rejects.push({ row, key: formatKeyPath(original.key!.path), ...entity });
         return undefined;
@@ -60,7 +65,8 @@ export function transfer(setup: Transfer & { buildsKeys: boolean }): (pages: rea
       if (needsReserving(path)) toReserve.push(row);
       return upsertOf(encode(writeEntity, entity));
     });
-    return { mutations: packMutations(rows), keyHashes, groups: groupsOf(rows), toReserve, rejects };
+    const skipped = rows.filter((row) => !row).length - rejects.length;
+    return { mutations: packMutations(rows), keyHashes, groups: groupsOf(rows), toReserve, rejects, skipped };
   };
 }
 

@@ -4,10 +4,12 @@ import { createGzip } from 'node:zlib';
 import { Failure } from '../../../common/problems.ts';
 import { writerFor } from '../../formats/index.ts';
 import type { Written } from '../../formats/writers.ts';
+import { hasHook } from '../../mapping/conversions/attached.ts';
 import { formatMapping, mappingFileBeside } from '../../mapping/mapping-file.ts';
 import { runOnThreads, threadsFor } from '../threads/pool.ts';
 import { writeWholeFile } from '../whole-file.ts';
 import type { WorkContext } from '../work.ts';
+import { outputByHook } from './hook-output.ts';
 import { type DownloadSpec, mappingBeside } from './spec.ts';
 import { type Spooled, tableOf } from './spooled.ts';
 import type { RenderSetup } from './tasks.ts';
@@ -16,11 +18,12 @@ type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 /** Writes one output from the spool, in key order. It starts over if the job was stopped in the middle. */
 export async function assemble(
-  { journal, store, courier }: WorkContext,
+  context: WorkContext,
   spec: DownloadSpec,
   file: string,
   spooled: Spooled,
 ): Promise<void> {
+  const { journal, store, courier } = context;
   const { style, choice } = spec;
   const home = store.partition;
   const typed = new Set<string>();
@@ -56,5 +59,6 @@ export async function assemble(
     if (reading)
       await place(mappingFileBeside(file), [Buffer.from(formatMapping(mappingBeside(mapping, typed, reading)))]);
   }
-  await place(file, /\.gz$/i.test(file) ? Readable.from(content()).compose(createGzip()) : content());
+  const chunks = hasHook(spec.attached, 'output') ? await outputByHook(context, spec, spooled) : content();
+  if (chunks) await place(file, /\.gz$/i.test(file) ? Readable.from(chunks).compose(createGzip()) : chunks);
 }

@@ -18,9 +18,10 @@ import { runOnThreads, threadsFor } from '../threads/pool.ts';
 import { draftOf } from '../whole-file.ts';
 import type { Piece, Reject, Unit, WorkContext } from '../work.ts';
 import { assemble } from './assemble.ts';
+import { type Reshaped, reshaped } from './reshaped.ts';
 import { type DownloadSpec, filesOf, isToDatabase } from './spec.ts';
 import { spooledOf } from './spooled.ts';
-import type { LookedOver } from './tasks.ts';
+import { type LookedOver, lookOver } from './tasks.ts';
 import { dropDrafts, toTable } from './to-table.ts';
 
 const ENTITY_FIELD = (1 << 3) | 2;
@@ -39,20 +40,21 @@ async function* lookedOver(
   context: WorkContext,
   spec: DownloadSpec,
   from: unknown,
-): AsyncGenerator<[Selected, readonly Uint8Array[], LookedOver[] | undefined]> {
+): AsyncGenerator<[Reshaped, readonly Uint8Array[], LookedOver[] | undefined]> {
   const { style, choice, count = Infinity } = spec;
-  const units = selected(context, context.journal, spec, { snapshot: true, paced: true }, from);
+  const scanned = selected(context, context.journal, spec, { snapshot: true, paced: true }, from);
   const piecesOf = ({ pages }: Selected): Uint8Array[] => pages.map(({ entities }) => pieceOf(entities));
   if (!style) {
-    for await (const unit of units) yield [unit, piecesOf(unit), undefined];
+    for await (const unit of reshaped(context, spec, scanned)) yield [unit, piecesOf(unit), undefined];
     return;
-  }
-  const waiting: Selected[] = [];
-  async function* inputs(): AsyncGenerator<Uint8Array[]> {
-    for await (const unit of units) yield piecesOf(waiting[waiting.push(unit) - 1]!);
   }
   const { maxCellLength } = style.format === 'sql' ? SQL_CAPACITY : (await writerFor(style.format)).capacity(style);
   const setup = { encoding: style.encoding, maxCellLength, choice, home: context.store.partition };
+  const units = reshaped(context, spec, scanned, (entities) => lookOver(setup)([pieceOf(entities)])[0]!.rejects[0]);
+  const waiting: Reshaped[] = [];
+  async function* inputs(): AsyncGenerator<Uint8Array[]> {
+    for await (const unit of units) yield piecesOf(waiting[waiting.push(unit) - 1]!);
+  }
   const threads = count === Infinity ? 1 : threadsFor(count * USUAL_ENTITY_BYTES);
   for await (const [pieces, findings] of runOnThreads('lookOver', setup, inputs(), threads))
     yield [waiting.shift()!, pieces, findings];
@@ -63,9 +65,10 @@ async function* units(context: WorkContext, spec: DownloadSpec, from: unknown): 
   // Anything past the last journalled piece is from a unit that was cut short, and is simply never read.
   await using spool = await open(spoolFile(context.journal), 'a');
   let { size: offset } = await spool.stat();
-  for await (const [{ pages, bytes, ...rest }, whole, findings] of lookedOver(context, spec, from)) {
+  for await (const [{ pages, bytes, setAside, ...rest }, whole, findings] of lookedOver(context, spec, from)) {
     const pieces: Piece[] = [];
-    const rejects: Reject[] = [];
+    const { skipped = 0, rejections = [] } = setAside ?? {};
+    const rejects = rejections.map((rejection, row): Reject => ({ ...rejection, row }));
     const chunks: Uint8Array[] = [];
     for (const [at, { kind, entities }] of pages.entries()) {
       const misfits = new Set(findings?.[at]!.rejects.map(({ row }) => row));
@@ -90,8 +93,8 @@ async function* units(context: WorkContext, spec: DownloadSpec, from: unknown): 
       prepare: async () => ({
         ...rest,
         ...NO_WRITES,
-        written: rest.read - rejects.length,
-        skipped: 0,
+        written: rest.read - rejects.length - skipped,
+        skipped,
         rejects,
         pieces,
       }),

@@ -5,10 +5,15 @@ import { KEY_COLUMN, type Mapping, columnsOfKey } from '../../../common/mapping.
 import { Failure } from '../../../common/problems.ts';
 import type { Reading } from '../../../common/reading.ts';
 import type { DownloadRequest } from '../../../common/selection.ts';
+import { partitionOf } from '../../../common/target.ts';
 import { type Writing, writingOf } from '../../../common/writing.ts';
 import { formatOf } from '../../formats/index.ts';
 import type { ColumnChoice } from '../../mapping/census.ts';
+import { type Attached, hasHook } from '../../mapping/conversions/attached.ts';
+import { routeOf } from '../../mapping/conversions/embedding.ts';
 import { mappingFileBeside } from '../../mapping/mapping-file.ts';
+import { checkShaping, readingBack, type Shaping } from '../../mapping/output/download-mapping.ts';
+import { compileReshaping } from '../../mapping/output/reshape.ts';
 import type { SelectionSpec } from '../scan/selected.ts';
 
 export interface Output {
@@ -16,16 +21,15 @@ export interface Output {
   readonly kinds: readonly string[];
 }
 
-export interface DownloadSpec extends SelectionSpec {
+export interface DownloadSpec extends SelectionSpec, Shaping {
   readonly type: 'download';
   /** As they were asked for. */
   readonly file: string;
   readonly format: DownloadRequest['format'];
   readonly outputs: readonly Output[];
-  /** Undefined for Datastore's own JSON. */
+  /** Undefined for Datastore's own JSON, and where a hook makes the output. */
   readonly style: (Writing & { readonly encoding: OutputEncoding }) | undefined;
-  readonly choice: ColumnChoice;
-  readonly mapping: Mapping | undefined;
+  readonly attached?: Attached | undefined;
   readonly overwrite: boolean;
   readonly append?: boolean | undefined;
 }
@@ -53,16 +57,17 @@ function choiceOf({ mapping, columns, omit }: DownloadRequest): ColumnChoice {
   if (!mapping) return { columns, omit };
   const names = [
     ...(columnsOfKey(mapping.key).length > 0 ? [KEY_COLUMN] : []),
-    ...mapping.properties.map(({ name }) => name),
+    ...mapping.properties.map((rule) => routeOf(rule)[0]!),
   ];
   return { columns: names.map((property) => ({ property, header: property })), omit: 'others' };
 }
 
-export function downloadSpec(request: DownloadRequest, count: number | undefined): DownloadSpec {
-  const { kinds, where, mapping, overwrite = false, append } = request;
+export function downloadSpec(request: DownloadRequest, count: number | undefined, attached?: Attached): DownloadSpec {
+  const { kinds, where, mapping, shape, overwrite = false, append } = request;
   const isServer = isDatabaseUrl(request.file);
   const file = isServer ? request.file : path.resolve(request.file);
-  const format = isServer ? 'sql' : formatOf(file, request.format, OUTPUT_FORMATS);
+  const byHook = !isServer && hasHook(attached, 'output');
+  const format = isServer ? 'sql' : byHook ? 'entities' : formatOf(file, request.format, OUTPUT_FORMATS);
   if (format === 'sql' && /\.gz$/i.test(file)) throw new Failure({ code: 'compressedDatabase' });
   if (format !== 'sql' && append) throw new Failure({ code: 'appendNeedsTable' });
   if (/\.(?:bz2|zst|zip)$/i.test(file)) throw new Failure({ code: 'onlyGzip', file });
@@ -81,6 +86,17 @@ export function downloadSpec(request: DownloadRequest, count: number | undefined
   const repeated = headers.find((header, at) => headers.indexOf(header) !== at);
   if (repeated !== undefined) throw new Failure({ code: 'repeatedProperty', name: repeated });
   const isTable = format !== 'entities';
+  const { follow: _, ...formats } = shape ?? {};
+  if (!isTable && (request.attachments?.blobs ?? Object.values(formats).find(Boolean)) && !byHook)
+    throw new Failure({ code: 'needsTable' });
+  const shaping = {
+    choice: choiceOf(request),
+    mapping,
+    shape,
+    filesEveryBlob: request.attachments?.blobs !== undefined,
+  };
+  checkShaping(shaping);
+  compileReshaping(shaping, partitionOf(request.target), attached);
   return {
     type: 'download',
     kinds,
@@ -90,8 +106,8 @@ export function downloadSpec(request: DownloadRequest, count: number | undefined
     format: request.format,
     outputs: isTable ? outputsOf(file, kinds, format) : [{ file, kinds }],
     style: isTable ? style : undefined,
-    choice: choiceOf(request),
-    mapping,
+    ...shaping,
+    attached,
     overwrite,
     append,
   };
@@ -104,11 +120,6 @@ export function filesOf({ outputs, style }: DownloadSpec): string[] {
 }
 
 export function mappingBeside(mapping: Mapping, typed: ReadonlySet<string>, source: Reading | undefined): Mapping {
-  return {
-    ...mapping,
-    source,
-    properties: mapping.properties.map(({ format: _, ...rule }) =>
-      typed.has(rule.name) ? { ...rule, typed: true } : rule,
-    ),
-  };
+  const properties = mapping.properties.map((rule) => (typed.has(rule.name) ? { ...rule, typed: true } : rule));
+  return readingBack({ ...mapping, source, properties });
 }

@@ -6,7 +6,8 @@ import { readAt } from '../../formats/input.ts';
 import { MAX_COLUMNS } from '../../formats/records.ts';
 import { firstUnencodable } from '../../formats/text.ts';
 import type { Capacity, Table } from '../../formats/writers.ts';
-import { type Census, CensusTaker, mappingForDownload } from '../../mapping/census.ts';
+import { type Census, CensusTaker } from '../../mapping/census.ts';
+import { downloadMapping } from '../../mapping/output/download-mapping.ts';
 import { compileRenderer } from '../../mapping/render.ts';
 import type { Journal } from '../journal.ts';
 import type { DownloadSpec } from './spec.ts';
@@ -35,12 +36,13 @@ export function spooledOf(journal: Journal, kinds: readonly string[], spool: Fil
 
 /** The user's mapping, or else one that suits what was fetched, and the columns that it gives. */
 export function tableOf(
-  { mapping: own, choice, style }: DownloadSpec,
+  spec: DownloadSpec,
   { kind, census }: Pick<Spooled, 'kind' | 'census'>,
   home: Partition,
   capacity: Capacity,
 ): { mapping: Mapping; table: Table } {
-  const mapping = own ? { ...own, kind } : mappingForDownload(kind, census, choice, capacity);
+  const { style } = spec;
+  const mapping = downloadMapping(spec, kind, census, capacity);
   const { columns } = compileRenderer(mapping, home, capacity);
   const { maxColumns: limit = MAX_COLUMNS } = capacity;
   if (columns.length > limit) throw new Failure({ code: 'tooManyColumns', limit });

@@ -13,6 +13,8 @@ import { firstUnencodable } from '../../formats/text.ts';
 import type { Table, Written } from '../../formats/writers.ts';
 import { typedCell } from '../../mapping/cells/typed.ts';
 import { type Census, CensusTaker, type ColumnChoice, isChosen } from '../../mapping/census.ts';
+import { columnSpooledAs } from '../../mapping/output/columns.ts';
+import { chosenProperties } from '../../mapping/output/reshape.ts';
 import { compileRenderer } from '../../mapping/render.ts';
 
 /** The entities of a piece, which holds each as a length-delimited field. */
@@ -45,8 +47,9 @@ export function lookOver(setup: LookOverSetup): (pieces: readonly Uint8Array[]) 
   const surelyFits = ({ length }: Uint8Array): boolean => isUnicode && length * 8 < limit;
   const misfitIn = (entity: Entity): Omit<LookedOver['rejects'][number], 'row'> | undefined => {
     const key = formatKeyPath(entity.key!.path);
-    for (const [column, value] of [[KEY_COLUMN, undefined] as const, ...entity.properties]) {
-      if (!isChosen(column, choice)) continue;
+    for (const [name, value] of [[KEY_COLUMN, undefined] as const, ...entity.properties]) {
+      if (!isChosen(name, choice)) continue;
+      const column = columnSpooledAs(name) ?? name;
       const longest = value ? typedCell(value, home) : key;
       if (longest.length > limit) return { key, column, problem: { code: 'cellTooLong', limit } };
       const character = !isUnicode && firstUnencodable(column + longest, encoding);
@@ -77,11 +80,9 @@ export interface Rendered extends Written {
   readonly typed: readonly string[];
 }
 
-function entityLine({ key, properties }: Entity, choice: ColumnChoice): string {
-  const headers = new Map(choice.columns?.map(({ property, header }) => [property, header]));
-  const chosen = [...properties]
-    .filter(([name]) => isChosen(name, choice))
-    .map(([name, value]) => [headers.get(name) ?? name, value] as const);
+function entityLine(entity: Entity, choice: ColumnChoice): string {
+  const { key } = entity;
+  const chosen = [...chosenProperties(entity, choice)];
   const sorted = new Map(chosen.toSorted(([a], [b]) => byName(a, b)));
   return `${JSON.stringify(entityToJson({ key: isChosen(KEY_COLUMN, choice) ? key : undefined, properties: sorted }))}\n`;
 }

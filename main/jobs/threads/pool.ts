@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { Worker } from 'node:worker_threads';
+import { Failure, type Problem } from '../../../common/problems.ts';
 import { type InputOf, type OutputOf, setUp, type SetupOf, type TaskName } from './tasks.ts';
 
 /** Beside this file in the source tree, and in the bundle too. */
@@ -24,7 +25,9 @@ class Thread<Input, Output> {
   constructor(workerData: object) {
     this.worker = new Worker(WORKER_FILE, { workerData, resourceLimits: { maxYoungGenerationSizeMb: 24 } });
     this.worker.on('message', (output: Output) => this.waiting.shift()!.resolve(output));
-    this.worker.on('error', (error) => {
+    this.worker.on('error', (thrown: Error & { problem?: Problem }) => {
+      // An error keeps its fields between threads, but not its class.
+      const error = thrown.problem ? new Failure(thrown.problem) : thrown;
       this.#failure = error;
       for (const { reject } of this.waiting.splice(0)) reject(error);
     });

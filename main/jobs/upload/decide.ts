@@ -51,7 +51,9 @@ function convertedBlocks(
 ): AsyncGenerator<[Block, Converted]> {
   const { file, size, layout, conversion } = source;
   const blocks = readerFor(layout).blocks(file, layout, from, cutting.blockBytes);
-  return (cutting.each ?? runOnThreads)('convert', { layout, conversion }, blocks, cutting.threads ?? threadsFor(size));
+  // Hooks live on the thread that initialized them.
+  const threads = conversion.attached?.hooks ? 0 : (cutting.threads ?? threadsFor(size));
+  return (cutting.each ?? runOnThreads)('convert', { layout, conversion }, blocks, threads);
 }
 
 /** Duplicates are decided here, on one thread and in file order, so the result never depends on timing. */

@@ -11,6 +11,7 @@ import { stampOf } from '../../formats/input.ts';
 import { hasCells, type InputRecord } from '../../formats/records.ts';
 import { nameFinder, unmappedColumns } from '../../mapping/columns.ts';
 import { compile, type Conversion } from '../../mapping/compile.ts';
+import type { Attached } from '../../mapping/conversions/attached.ts';
 import { habitsOf } from '../../mapping/habits.ts';
 import { addProfile, type Profile, profileRecords } from '../../mapping/profile.ts';
 import { isStrayColumn } from '../../mapping/propose.ts';
@@ -86,7 +87,7 @@ export async function profileFile(
 }
 
 /** Fits a mapping to the file's columns, or fails with what stands in the way. */
-export function conversionFor(opened: OpenedFile, given: Mapping, target: Target): Conversion {
+export function conversionFor(opened: OpenedFile, given: Mapping, target: Target, attached?: Attached): Conversion {
   const mapping = withSourcesStored(given);
   const { layout, firstProfile, reading } = opened;
   const conversion = {
@@ -94,6 +95,7 @@ export function conversionFor(opened: OpenedFile, given: Mapping, target: Target
     columns: layout.columns,
     habits: habitsOf(firstProfile, layout, reading),
     partition: partitionOf(target),
+    attached,
     ...((layout.format === 'json' || layout.format === 'ndjson') && { nests: true }),
   };
   compile(conversion);

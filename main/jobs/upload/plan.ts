@@ -8,6 +8,7 @@ import type { KindState, UploadRequest, Workload } from '../../../common/upload.
 import { dataFileOf } from '../../formats/index.ts';
 import { fingerprintOf } from '../../formats/input.ts';
 import { type KindShape, shapeOfKind } from '../../mapping/kind-shape.ts';
+import { attach, keepJoins } from '../attachments/attach.ts';
 import { createJob, listJobs } from '../history.ts';
 import { estimateNow } from '../estimating.ts';
 import { firstEntities, type Link } from '../reads.ts';
@@ -25,13 +26,19 @@ export async function sampleKind(link: Link, kind: string): Promise<KindShape | 
   return sample.length === 0 ? undefined : shapeOfKind(sample);
 }
 
-export function sourceFor(
+export async function sourceFor(
   opened: OpenedFile,
-  { mapping, target, duplicates }: Pick<UploadRequest, 'mapping' | 'target' | 'duplicates'>,
-): UploadSource {
+  {
+    mapping,
+    target,
+    duplicates,
+    attachments,
+  }: Pick<UploadRequest, 'mapping' | 'target' | 'duplicates' | 'attachments'>,
+): Promise<UploadSource> {
   const { file, size, layout } = opened;
   if (columnsUsed(mapping).length === 0) throw new Failure({ code: 'nothingMapped' });
-  return { file, size, layout, duplicates, conversion: conversionFor(opened, mapping, target) };
+  const attached = await attach({ type: 'upload', file, mapping, attachments });
+  return { file, size, layout, duplicates, conversion: conversionFor(opened, mapping, target, attached) };
 }
 
 /** A job that has begun on this kind, for choice one that has this file. */
@@ -94,5 +101,6 @@ export async function createUpload(
     expected: records ?? null,
   });
   if (layout.staged) await hardLink(layout.staged, keptInput(job));
+  await keepJoins(job, conversion.attached);
   return job;
 }

@@ -2,6 +2,8 @@ import { isDelimited } from '../../../common/formats.ts';
 import { isUnfinished } from '../../../common/job.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { Layout, Reading } from '../../../common/reading.ts';
+import { attachmentsOf } from '../../mapping/conversions/attached.ts';
+import { confirmHooks } from '../../mapping/hooks/session.ts';
 import { Journal } from '../journal.ts';
 import { lockJob } from '../runner.ts';
 import { openFile } from './opened-file.ts';
@@ -30,7 +32,7 @@ function readingOfRejects(layout: Layout): Reading {
 }
 
 /** Makes a job that sends an ended job's corrected rejects, with that job's mapping and target. */
-export async function createRetry(id: string, correctedFile?: string): Promise<string> {
+export async function createRetry(id: string, correctedFile?: string, hooks?: string): Promise<string> {
   using journal = Journal.open(id);
   using _lock = lockJob(journal);
   const { state, rejectsFile, retriedBy } = journal.get('status');
@@ -49,7 +51,10 @@ export async function createRetry(id: string, correctedFile?: string): Promise<s
     dateFormat,
     zone,
   });
-  const source = sourceFor(opened, { mapping: conversion.mapping, target, duplicates });
+  const { mapping, attached } = conversion;
+  if (attached?.hooks && hooks === undefined) await confirmHooks(attached.hooks, attached.hooks.file);
+  const attachments = { ...attachmentsOf(attached), ...(hooks !== undefined && { hooks }) };
+  const source = await sourceFor(opened, { mapping, target, duplicates, attachments });
   const habits = opened.layout.delimiter === layout.delimiter ? conversion.habits : source.conversion.habits;
   const request = {
     target,

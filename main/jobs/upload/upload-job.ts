@@ -7,6 +7,8 @@ import { release } from '../../datastore/wire/release.ts';
 import { dataFileOf, firstBlock } from '../../formats/index.ts';
 import { confirmUnchanged, sameStamp, stampOf } from '../../formats/input.ts';
 import type { Block, Position } from '../../formats/records.ts';
+import { isRepeatable } from '../../mapping/conversions/attached.ts';
+import { dropJoins, withKeptJoins } from '../attachments/attach.ts';
 import { openCounters } from '../counters/counting.ts';
 import { chooseIfExists, WHEN_CHANGED } from '../existing.ts';
 import type { JobBehaviour } from '../job-behaviour.ts';
@@ -39,9 +41,10 @@ function takenKeys(journal: Journal): TakenKeys {
 
 async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
   const { journal, courier, crew } = context;
-  const { fingerprint, conversion } = spec;
+  const { fingerprint } = spec;
+  const conversion = { ...spec.conversion, attached: withKeptJoins(journal.id, spec.conversion.attached) };
   const layout = { ...spec.layout, staged: spec.layout.staged && keptInput(journal.id) };
-  const source: UploadSource = { ...spec, layout, file: journal.get('file')!, size: fingerprint.size };
+  const source: UploadSource = { ...spec, layout, conversion, file: journal.get('file')!, size: fingerprint.size };
 
   const counters = await openCounters(context, conversion.mapping);
   const choice = choiceNeeded(conversion.mapping, spec);
@@ -104,7 +107,9 @@ async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
         yield* missingUnits(context, taken.own, spec.deleteMissing === 'confirmed' || context.hasWord, missing);
     },
 
-    rebuild: async (from, unit) => rebuildRows(convert(await blockAt(from)), unit, spec.ifExists),
+    ...(isRepeatable(conversion.attached) && {
+      rebuild: async (from, unit) => rebuildRows(convert(await blockAt(from)), unit, spec.ifExists),
+    }),
     reject: async (from, record, problem) => rejectOf(source, await blockAt(from), { record, problem }),
 
     async finish() {
@@ -132,5 +137,9 @@ export const uploadJob: JobBehaviour<UploadSpec> = {
   },
 
   saveRejects: (journal, { layout }) => saveRejects(journal.folder, journal.get('file')!, layout, journal.rejects()),
-  cleanUp: ({ id }) => rm(keptInput(id), { force: true }),
+
+  async cleanUp({ id }, { conversion }) {
+    await rm(keptInput(id), { force: true });
+    await dropJoins(id, conversion.attached);
+  },
 };

@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 import type { UploadRequest, Workload } from '../../../common/upload.ts';
 import { LIMITS } from '../../datastore/limits.ts';
 import { mutationAt, rowsOf, slicesOf } from '../../datastore/wire/mutations.ts';
+import { withoutHooks } from '../../mapping/conversions/attached.ts';
 import { blockConverter } from '../../mapping/convert-block.ts';
 import { type Converted, OUTCOME } from '../../mapping/converted.ts';
 import type { Conversion } from '../../mapping/compile.ts';
@@ -34,7 +35,7 @@ export function countOutcome({ outcomes }: Converted, rows: readonly number[], o
 
 /** The whole file's workload, going by its first block. */
 export function roughWorkload({ firstRecords, firstShare, size }: OpenedFile, conversion: Conversion): Workload {
-  const converted = blockConverter(conversion)(
+  const converted = blockConverter(withoutHooks(conversion))(
     firstRecords.map(({ record }) => record),
     firstRecords.length,
   );

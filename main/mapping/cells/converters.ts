@@ -107,7 +107,7 @@ function clockReader(
 }
 
 function decodeBlob(text: string, encoding: Rule['encoding'] = 'base64'): Buffer | undefined {
-  if (encoding === 'text') return Buffer.from(text);
+  if (encoding === 'text' || encoding === 'file') return Buffer.from(text);
   const digits = text.replace(/\s/g, '');
   const bytes = Buffer.from(digits, encoding);
   // Node's decoders pass over what they cannot read, so the result is checked by encoding it again.

@@ -17,12 +17,15 @@ const FIELDS: readonly (readonly [token: RegExp, capture: string])[] = [
   [/^E+$/, '[a-z]{3,9}'],
 ];
 
+/** Quoted text, a run of one letter, or any other character. */
+export const DATE_TOKEN = /'([^']*)'|([A-Za-z])\2*|[^]/g;
+
 /** As in POSIX: 69 is 1969 and 68 is 2068. */
 const fullYear = (short: number): number => short + (short < 69 ? 2000 : 1900);
 
 export function compileDatePattern(pattern: string): (text: string) => ClockTime | undefined {
   const invalid = new Failure({ code: 'badDatePattern', pattern });
-  const source = pattern.replace(/'([^']*)'|([A-Za-z])\2*|[^]/g, (token, quoted?: string, letter?: string) => {
+  const source = pattern.replace(DATE_TOKEN, (token, quoted?: string, letter?: string) => {
     if (!letter) return RegExp.escape(quoted === undefined ? token : quoted || "'");
     const field = FIELDS.find(([known]) => known.test(token));
     if (!field) throw invalid;

@@ -63,7 +63,7 @@ function scalarText(value: Value, rule: Options, home: Partition): string | unde
     }
     case 'blob': {
       const bytes = asBuffer(value.value);
-      if (rule.encoding !== 'text') return bytes.toString(rule.encoding ?? 'base64');
+      if (rule.encoding !== 'text' && rule.encoding !== 'file') return bytes.toString(rule.encoding ?? 'base64');
       return bytes.toString().trim() !== '' && Buffer.from(bytes.toString()).equals(bytes)
         ? bytes.toString()
         : undefined;
