@@ -76,6 +76,7 @@ describe('the records are found', () => {
   test.each([
     ['{"id":7,"items":[{"n":1}]}', ['/items', '/']],
     ['{"cats":[{"n":1},{"n":2}],"dogs":[{"n":3}]}', ['/cats', '/dogs', '/']],
+    ['{"pages":[{"n":1},{"n":2}],"tags":[{"n":3}]}', ['/pages', '/tags', '/']],
     ['{"home":{"n":1},"work":{"n":2}}', ['/*', '/']],
   ])('%s is in doubt until a path is given', async (file, choices) => {
     expect((await read(file)).doubt).toEqual({ code: 'recordsDoubt', choices });
@@ -148,7 +149,8 @@ describe('damage', () => {
       records: [n(1)],
       broken: { code: 'jsonBroken', line: 3 },
     });
-    expect((await read('<html>\n</html>')).broken).toMatchObject({ code: 'jsonBroken', line: 1 });
+    for (const file of ['<html>\n</html>', '// People\n[\n{"n":1},\n{"n":2}\n]'])
+      expect(await read(file)).toMatchObject({ records: [], broken: { code: 'jsonBroken', line: 1 } });
   });
 
   test('bad bytes reject their record, now and in the rejects file', async () => {

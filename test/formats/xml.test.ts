@@ -74,10 +74,13 @@ describe('the records are found', () => {
     '<rss><channel><title>News</title><item><n>1</n></item><item><n>2</n></item></channel></rss>',
   ])('in %j', async (file) => expect(await read(file)).toMatchObject({ records: TWO, doubt: undefined }));
 
-  test.each([`<all>${row(1)}</all>`, row(1), '<all><row><n>1</n><tag>a</tag><tag>b</tag></row></all>'])(
-    '%s has one',
-    async (file) => expect(await read(file)).toMatchObject({ records: [{ n: '1' }], doubt: undefined }),
-  );
+  test.each([
+    `<all>${row(1)}</all>`,
+    row(1),
+    '<all><row><n>1</n><status>new</status><home><a/></home></row></all>',
+    `<all><info><v a="1"/><v a="2"/></info>${row(1)}</all>`,
+    '<all><row><n>1</n><tag>a</tag><tag>b</tag></row></all>',
+  ])('%s has one', async (file) => expect(await read(file)).toMatchObject({ records: [{ n: '1' }], doubt: undefined }));
 
   test.each(
     [

@@ -18,13 +18,21 @@ export interface Choice {
   readonly proposal: Proposal;
 }
 
+/** So many of a thing are a table, and not a detail of one record. */
+export const MANY = 20;
 const MAX_CHOICES = 12;
 
-/** Names that describe a file or a response, and are not its data. */
-export const isAboutTheFile = (name: string): boolean =>
-  /^[_@$]*(?:meta(?:data)?|(?:site|page)?_?info|head(?:er)?|footer|summary|schema|fields|columns|links?|errors?|warnings?|pag(?:e|es|ing|ination)|(?:per_?|current_?)page|page_?(?:size|count)|(?:total|next|prev(?:ious)?|has|generated|exported|odata)\w*|count|offset|limit|cursor|status|success|ok|code|message|msg|version|took|crs)$/i.test(
-    name,
-  );
+const HEADING =
+  /^_?(?:meta(?:data)?|(?:site|page)?_?info|head(?:er)?|footer|schema|fields|columns|links|errors|warnings|pag(?:ing|ination))$/i;
+const TALLY =
+  /^(?:(?:per_?|current_?)?page(?:s|_?size|_?count)?|count|offset|limit|cursor|(?:total|next|prev)\w*|has_?(?:more|next))$/i;
+const STAMP = /^(?:status|success|ok|code|message|msg|version|took|(?:generated|exported)\w*|[@$].*)$/i;
+
+/** The names of parts that describe a file, and are not its data. */
+export const isHeading = (name: string): boolean => HEADING.test(name);
+
+/** The names that are usual beside the records of a response or an export. */
+export const isAboutTheFile = (name: string): boolean => isHeading(name) || TALLY.test(name) || STAMP.test(name);
 
 const choicesOf = ({ path, proposal }: Choice): string[] =>
   [...new Set([proposal.path, path, ...proposal.choices])].slice(0, MAX_CHOICES);

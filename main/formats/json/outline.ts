@@ -1,6 +1,6 @@
 // What a JSON file holds outside its arrays, and so where its records probably are.
 import { KEY_COLUMN } from '../../../common/mapping.ts';
-import { isAboutTheFile, type Proposal } from '../documents/choice.ts';
+import { isAboutTheFile, isHeading, MANY, type Proposal } from '../documents/choice.ts';
 import { REJECT_COLUMNS } from '../records.ts';
 
 /** As the last step of a path: every member of an object is a record. */
@@ -19,8 +19,7 @@ export const pathOf = (steps: readonly string[]): string =>
 const MAX_MEMBERS = 200;
 const MAX_STEPS = 6;
 const MAX_NODES = 50_000;
-/** So many objects are a table, and not a detail of one record. */
-const MANY = 20;
+
 const USUAL_WRAPPER = /^(?:data|results?|items|records|rows|features|value|entries|hits|docs|documents|objects|list)$/i;
 
 export class Outline {
@@ -72,7 +71,7 @@ function namesBeside(root: Outline, [step, ...rest]: readonly string[]): string[
 
 /** For a file that is one object, which is either a record or a wrapper around records. */
 export function proposeRecords(root: Outline): Proposal {
-  const isData = ({ steps }: Outline): boolean => !steps.some(isAboutTheFile);
+  const isData = ({ steps, objects }: Outline): boolean => objects >= MANY || !steps.some(isHeading);
   const rank = (table: Outline): number => (isData(table) && table.objects > 0 ? 1 : 0);
   const tables = tablesIn(root).toSorted((a, b) => rank(b) - rank(a) || b.objects - a.objects);
   const paths = tables.map(({ steps, isArray }) => pathOf(isArray ? steps : [...steps, EVERY_MEMBER]));

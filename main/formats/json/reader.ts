@@ -33,7 +33,8 @@ async function isOneObject(document: Document, outline: Outline, { format }: Rea
     if (!(error instanceof Failure)) throw error;
     const hasLines = /^\{.*\}\s*[\r\n](?:\{|(?![^]))/m.test(document.opening.slice(0, 65_536));
     const isEarly = feed.lineAt(feed.scanner.at) <= 3;
-    if (walker.topValues === 0 && !/^\s*\{/m.test(document.opening.slice(0, 8192))) throw error;
+    // Only NDJSON can be read past a first line that is not JSON.
+    if (walker.topValues === 0 && !/^\{.*\}\s*$/.test(/^[[{].*/m.exec(document.opening)?.[0] ?? '')) throw error;
     return walker.topValues > 0 && format !== 'ndjson' && !(hasLines && (isEarly || walker.isAtTop));
   }
 }

@@ -4,8 +4,10 @@ import { type Choice, doubtOf, partsOf, type Proposal } from '../documents/choic
 import { type Document, openDocument } from '../documents/input.ts';
 import type { KeptReject } from '../records.ts';
 import type { RowBatch, RowReader, RowSource } from '../rows.ts';
+import { enclosure } from './layout.ts';
 import { escapeAttribute, OWN_DECLARATION, UNFIT } from './names.ts';
-import { Outline, proposeRecords } from './outline.ts';
+import { Outline } from './outline.ts';
+import { proposeRecords } from './propose.ts';
 import { type Surroundings, Walker } from './walker.ts';
 
 const DECLARED_ENCODING = /^\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)["']/;
@@ -75,7 +77,7 @@ async function open(file: string, reading: Reading, headOnly: boolean): Promise<
     path,
     isGiven: reading.records !== undefined,
     isFound: walker.surroundings !== undefined || isEmpty,
-    proposal: isRead && !isEmpty ? propose() : isEmpty ? { path, isSure: true, choices: [] } : first,
+    proposal: isRead ? propose() : first,
   });
   return {
     batches: (async function* () {
@@ -113,22 +115,15 @@ async function* rejectsFile({ frame }: Layout, rejects: AsyncIterable<KeptReject
   const own = Object.entries(notes).map(([name, note]) =>
     note ? ` longshore:${name}="${escapeAttribute(note)}"` : '',
   );
-  const tags = ancestors.map(
-    (name, at) => `<${name}${at === 0 ? declarations + OWN_DECLARATION + own.join('') : ''}>\n`,
-  );
+  const [opening, closing] = enclosure(ancestors, declarations + OWN_DECLARATION + own.join(''));
   const doctype = entities && `<!DOCTYPE ${ancestors[0] ?? 'record'} [${entities}]>\n`;
-  yield Buffer.from(`<?xml version="1.0" encoding="UTF-8"?>\n${doctype}${tags.join('')}`);
+  yield Buffer.from(`<?xml version="1.0" encoding="UTF-8"?>\n${doctype}${opening}`);
   for await (const { line, column, reason, raw } of rejects) {
     const note = [line, column, reason].filter((part) => part !== '').join(' | ');
     const comment = note.replace(/-(?=-)/g, '- ').replace(new RegExp(UNFIT, 'g'), ' ');
     yield Buffer.concat([Buffer.from(`<!-- ${comment} -->\n`), raw, Buffer.from('\n')]);
   }
-  yield Buffer.from(
-    ancestors
-      .map((name) => `</${name}>\n`)
-      .toReversed()
-      .join(''),
-  );
+  yield Buffer.from(closing);
 }
 
 export const xmlReader: RowReader = { open, rejectsFile };

@@ -5,7 +5,7 @@ import { MAX_RECORD_LENGTH } from '../documents/input.ts';
 import { SORT } from '../records.ts';
 import type { SourceRow } from '../rows.ts';
 import { isBlank, unescapeName } from './names.ts';
-import type { Outline } from './outline.ts';
+import { lineageOf, type Outline } from './outline.ts';
 
 /** The text of the record's own element, and its name where a path allows several. */
 const TEXT_COLUMN = '#text';
@@ -170,9 +170,7 @@ export class RecordBuilder {
   }
 
   #addColumn(field: Outline | string): number {
-    const steps: Outline[] = [];
-    if (typeof field !== 'string')
-      for (let at = field; at !== this.#record!.outline; at = at.parent!) steps.unshift(at);
+    const steps = typeof field === 'string' ? [] : lineageOf(field).slice(lineageOf(this.#record!.outline).length);
     const spell = (withPrefixes: boolean): string => {
       if (typeof field === 'string') return field;
       const names = steps.map(({ prefix, local }) =>
