@@ -12,7 +12,7 @@ import { xlsxWriter } from '../../main/formats/xlsx/writer.ts';
 import { int64, text } from '../support/arbitraries.ts';
 import { fileOf } from '../support/files.ts';
 import { detect } from '../support/reading.ts';
-import { lacksLibreOffice, readWorkbook, row, savedByLibreOffice, workbookOf } from '../support/workbook.ts';
+import { editInLibreOffice, lacksLibreOffice, readWorkbook, row, workbookOf } from '../support/workbook.ts';
 import { zipOf } from '../support/zip.ts';
 
 const failing = (code: string, more = {}) => ({ problem: { code, ...more } });
@@ -147,8 +147,13 @@ describe('the table in a sheet', () => {
     expect(records.slice(-2).map(({ line }) => line)).toEqual([9900, 9905]);
   });
 
-  test('empty and hidden sheets are passed over, and a choice among others is asked for', async () => {
-    const sheets = { Empty: '', Lists: row('x'), People: rowsOf([HEADER, ...DATA]) };
+  test('empty and hidden sheets and notes are passed over, and a choice among others is asked for', async () => {
+    const sheets = {
+      Empty: '',
+      Notes: row('Read me') + row('first'),
+      Lists: row('x', 'y'),
+      People: rowsOf([HEADER, ...DATA]),
+    };
     expect(await readWorkbook(await workbookOf(sheets, { hidden: ['Lists'] }))).toMatchObject({
       columns: HEADER,
       doubt: undefined,
@@ -268,7 +273,7 @@ describe('writing', () => {
 
   test.skipIf(lacksLibreOffice())('and after LibreOffice has saved it', { timeout: 120_000 }, async () => {
     const rows = await rowsWith((cell) => !xlsxWriter.capacity({}).unfit!.test(cell));
-    const saved = savedByLibreOffice(await written(TYPES, [rows]), 'xlsx');
+    const saved = editInLibreOffice(await written(TYPES, [rows]));
     expect((await readWorkbook(saved, { headerRow: 1 })).rows).toEqual(rows);
   });
 

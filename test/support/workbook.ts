@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import path from 'node:path';
+import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import type { Reading } from '../../common/reading.ts';
 import { xlsxReader } from '../../main/formats/xlsx/reader.ts';
@@ -67,13 +67,34 @@ export async function readWorkbook(file: string, reading: Reading = {}) {
 
 export const lacksLibreOffice = () => lacking('LibreOffice', !spawnSync('soffice', ['--version']).error);
 
-/** Opens the file in LibreOffice and saves it, in a folder of its own, with the given extension. */
-export function savedByLibreOffice(file: string, extension: string) {
-  const folder = path.join(path.dirname(file), 'saved');
+function libreOffice(...args: string[]) {
   const profile = `-env:UserInstallation=${pathToFileURL(scratch('libreoffice')).href}`;
-  execFileSync('soffice', [profile, '--headless', '--convert-to', extension, '--outdir', folder, file], {
-    stdio: 'pipe',
-    timeout: 120_000,
-  });
-  return path.join(folder, `${path.parse(file).name}.${extension}`);
+  execFileSync('soffice', [profile, '--headless', ...args], { stdio: 'pipe', timeout: 120_000 });
+}
+
+/** Opens the workbook in LibreOffice, types into the cells that `typed` names, and saves it. */
+export function editInLibreOffice(file: string, typed: Record<string, string> = {}) {
+  const module = 'libreoffice/user/basic/Standard/Module1.xba';
+  if (!fs.existsSync(scratch(module))) libreOffice('--terminate_after_init');
+  const typing = Object.entries(typed).map(
+    ([cell, text]) => `book.Sheets(0).getCellRangeByName("${cell}").FormulaLocal = "${text.replaceAll('"', '""')}"`,
+  );
+  const macro = `Sub Main
+    Dim hidden As New com.sun.star.beans.PropertyValue
+    hidden.Name = "Hidden"
+    hidden.Value = True
+    book = StarDesktop.loadComponentFromURL("${pathToFileURL(file).href}", "_blank", 0, Array(hidden))
+    ${typing.join('\n')}
+    book.store()
+    book.close(True)
+  End Sub`;
+  const namespace = 'xmlns:script="http://openoffice.org/2000/script"';
+  fileOf(
+    `<script:module ${namespace} script:name="Module1" script:language="StarBasic">${macro}</script:module>`,
+    module,
+  );
+  const before = fs.readFileSync(file);
+  libreOffice('macro:///Standard.Module1.Main');
+  if (before.equals(fs.readFileSync(file))) throw new Error('LibreOffice did not save the workbook');
+  return file;
 }

@@ -11,12 +11,26 @@ export interface SheetChoice {
   readonly doubt: Problem | undefined;
 }
 
-async function holdsCells(file: string, sheet: Sheet): Promise<boolean> {
-  for await (const { rows } of storedRows(file, sheet)) if (rows.length > 0) return true;
-  return false;
+const MAX_NOTE_ROWS = 20;
+
+/** Notes are a few lines, with one cell each. */
+async function contentOf(file: string, sheet: Sheet): Promise<'nothing' | 'notes' | 'table'> {
+  let count = 0;
+  for await (const { rows } of storedRows(file, sheet)) {
+    count += rows.length;
+    if (count > MAX_NOTE_ROWS || rows.some(({ cells }) => cells.length > 1)) return 'table';
+  }
+  return count > 0 ? 'notes' : 'nothing';
 }
 
-/** Hidden and empty sheets are passed over. Among several others, only the user can choose. */
+async function likelySheets(file: string, sheets: readonly Sheet[]): Promise<Sheet[]> {
+  const visible = sheets.filter(({ isHidden }) => !isHidden);
+  const contents = await Array.fromAsync(visible, (sheet) => contentOf(file, sheet));
+  const best = contents.includes('table') ? 'table' : 'notes';
+  return visible.filter((_, at) => contents[at] === best);
+}
+
+/** Sheets that are hidden, empty or only notes are passed over. Among several others, only the user can choose. */
 export async function chooseSheet({ file, sheets }: Workbook, wanted: string | undefined): Promise<SheetChoice> {
   const byName = new Map(sheets.map((sheet) => [sheet.name.toLowerCase(), sheet]));
   const following = (first: Sheet, nth = 2): Sheet[] => {
@@ -27,10 +41,7 @@ export async function chooseSheet({ file, sheets }: Workbook, wanted: string | u
   const tables = sheets.filter((sheet) => !continuations.has(sheet));
   const choices = tables.map(({ name }) => name);
 
-  const likely: Sheet[] = [];
-  if (wanted === undefined) {
-    for (const sheet of tables) if (!sheet.isHidden && (await holdsCells(file, sheet))) likely.push(sheet);
-  }
+  const likely = wanted === undefined ? await likelySheets(file, tables) : [];
   const chosen = wanted === undefined ? (likely[0] ?? tables[0]) : byName.get(wanted.toLowerCase());
   if (!chosen) throw new Failure({ code: 'noSuchSheet', file, sheet: wanted ?? '', choices });
   return {
