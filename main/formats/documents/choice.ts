@@ -37,10 +37,10 @@ export const isAboutTheFile = (name: string): boolean => isHeading(name) || TALL
 const choicesOf = ({ path, proposal }: Choice): string[] =>
   [...new Set([proposal.path, path, ...proposal.choices])].slice(0, MAX_CHOICES);
 
-export function partsOf(choice: Choice): Part[] {
-  const choices = choicesOf(choice);
-  return choices.length > 1 ? [{ option: 'records', chosen: [choice.path], choices }] : [];
-}
+/** There is one even where the file offers no other path, since a user may type any. */
+export const partsOf = (choice: Choice): Part[] => [
+  { option: 'records', chosen: [choice.path], choices: choicesOf(choice) },
+];
 
 export function doubtOf(choice: Choice): Problem | undefined {
   const { path, isGiven, isFound, proposal } = choice;
