@@ -61,6 +61,7 @@ export async function stageRows(
   staging: Staging,
 ): Promise<Detection> {
   const firstRows: Detection['firstRows'][number][] = [];
+  let firstProblem: Problem | undefined;
   const staged = await stage(
     source.batches,
     ({ rows }) => {
@@ -68,6 +69,7 @@ export async function stageRows(
       for (const { line, content } of rows.slice(0, SHOWN_ROWS - firstRows.length))
         if (content && 'cells' in content)
           firstRows.push({ line, cells: content.cells.slice(0, SHOWN_CELLS).map(excerpt) });
+        else firstProblem ??= content ?? undefined;
       return stagedRows(rows);
     },
     staging,
@@ -76,6 +78,9 @@ export async function stageRows(
     throw new Failure(staged.broken);
   const { types, encoding = 'utf-8', headerRow, parts, name, frame, doubt, readings = [] } = source;
   const columns = [...new Set([...source.columns, ...(reading.optionalColumns ?? [])])];
+  // Where no record could be read there is nothing to map, and the reason says more than that would.
+  const reason = firstProblem ?? staged.broken;
+  if (columns.length === 0 && reason && !doubt && !staging.headOnly) throw new Failure(reason);
   const dataStart = { offset: 0, line: firstRows[0]?.line ?? 1 };
   const layout: Layout = {
     ...PLAIN_LAYOUT,
