@@ -74,6 +74,11 @@ describe.each([
 
   test('is read by kind and namespace, and never merges namespaces', async () => {
     expect(await idsIn({})).toBe('namespaceDoubt');
+    expect((await read(backupOf(MIXED))).parts).toContainEqual({
+      option: 'fromNamespace',
+      chosen: [],
+      choices: ['', 'n'],
+    });
     expect(await idsIn({ fromNamespace: '' })).toBe('1,3,4');
     expect(await idsIn({ fromNamespace: 'n' })).toBe('2');
     expect(await idsIn({ fromKinds: ['B', 'C'] })).toBe('3,4');

@@ -300,6 +300,23 @@ describe('writing', () => {
     expect(source).toMatchObject({ doubt: undefined, parts: [{ choices: ['_A_very long kind name that goe'] }] });
   });
 
+  test('a file that is given up stops taking rows', async () => {
+    const rows = await rowsWith(() => true);
+    const table = { kind: 'a', columns: TYPES.map((type) => ({ name: type, type })), writing: {} };
+    const run = { bytes: xlsxWriter.encoder(table)(rows), rows: rows.length };
+    let isClosed = false;
+    async function* endless() {
+      try {
+        for (;;) yield run;
+      } finally {
+        isClosed = true;
+      }
+    }
+    let size = 0;
+    for await (const { length } of xlsxWriter.file(table, endless())) if ((size += length) > 200_000) break;
+    expect(isClosed).toBe(true);
+  });
+
   test('a failure of the rows is the failure of the file', async () => {
     async function* runs() {
       yield { bytes: Buffer.from('<row/>'), rows: 1 };

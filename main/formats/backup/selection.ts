@@ -47,7 +47,11 @@ export class Selection implements EntitySource {
     const kinds = [...this.#kinds].toSorted();
     return [
       { option: 'fromKinds', chosen: this.#reading.fromKinds ?? kinds, choices: kinds },
-      { option: 'fromNamespace', chosen: [this.#namespace ?? ''], choices: [...this.#namespaces].toSorted() },
+      {
+        option: 'fromNamespace',
+        chosen: this.doubt?.code === 'namespaceDoubt' ? [] : [this.#namespace ?? ''],
+        choices: [...this.#namespaces].toSorted(),
+      },
     ];
   }
 

@@ -67,7 +67,7 @@ async function openMember(file: string, { member, format }: Reading): Promise<Pa
   const chosen = likely[0]!;
   return {
     name: baseName(chosen.name),
-    parts: [{ option: 'member', chosen: [chosen.name], choices }],
+    parts: [{ option: 'member', chosen: likely.length > 1 ? [] : [chosen.name], choices }],
     doubt: likely.length > 1 ? { code: 'memberDoubt', file, choices: likely.map(({ name }) => name) } : undefined,
     chunks: { [Symbol.asyncIterator]: () => chosen.read() },
   };

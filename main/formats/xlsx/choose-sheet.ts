@@ -46,7 +46,7 @@ export async function chooseSheet({ file, sheets }: Workbook, wanted: string | u
   if (!chosen) throw new Failure({ code: 'noSuchSheet', file, sheet: wanted ?? '', choices });
   return {
     sheets: [chosen, ...following(chosen)],
-    part: { option: 'sheet', chosen: [chosen.name], choices },
+    part: { option: 'sheet', chosen: likely.length > 1 ? [] : [chosen.name], choices },
     doubt: likely.length > 1 ? { code: 'sheetDoubt', file, choices: likely.map(({ name }) => name) } : undefined,
   };
 }

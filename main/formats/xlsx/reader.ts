@@ -43,8 +43,8 @@ class SheetSource implements RowSource {
     this.parts = [part];
     this.doubt = doubt;
     // A file with several sheets is seldom named for the one that is chosen.
-    const isNamed = reading.sheet !== undefined || doubt !== undefined;
-    this.name = isNamed && part.choices.length > 1 && !/\d$/.test(sheets[0].name) ? sheets[0].name : undefined;
+    const isChosen = reading.sheet !== undefined && part.choices.length > 1;
+    this.name = isChosen && !/\d$/.test(sheets[0].name) ? sheets[0].name : undefined;
   }
 
   /** Each row is held back until the next has come, since the last may be a total. */
