@@ -1,6 +1,5 @@
 // What Longshore needs of a database system. Each system's file gives one of these.
 import type { PropertyType } from '../../../common/mapping.ts';
-import type { Problem } from '../../../common/problems.ts';
 import { SORT } from '../records.ts';
 import type { Capacity } from '../writers.ts';
 import type { Binder, Parameter } from './binders.ts';
@@ -31,7 +30,7 @@ export interface TableColumn {
 
 export interface ResultBatch {
   readonly columns: readonly { readonly name: string; readonly type: PropertyType | undefined }[];
-  readonly rows: readonly (readonly (SqlValue | Problem | null)[])[];
+  readonly rows: readonly (readonly (SqlValue | null)[])[];
 }
 
 export interface Dialect {
@@ -80,7 +79,7 @@ export function quoteTable({ quote }: Dialect, { schema, name }: TableName): str
 }
 
 export const sizeOfRow = (row: ResultBatch['rows'][number]): number =>
-  row.reduce((size, value) => size + (value && 'text' in value ? value.text.length : 0), 0);
+  row.reduce((size, value) => size + (value?.text.length ?? 0), 0);
 
 /** The last batch may be empty. */
 export async function* inBatches<Stored>(

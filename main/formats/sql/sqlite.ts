@@ -3,7 +3,6 @@ import path from 'node:path';
 import { DatabaseSync, type SQLOutputValue, type StatementSync } from 'node:sqlite';
 import { setImmediate } from 'node:timers/promises';
 import type { PropertyType } from '../../../common/mapping.ts';
-import type { Problem } from '../../../common/problems.ts';
 import { stampOf } from '../input.ts';
 import { anyText, type Binder, blobs, floats, integers, textsWhere } from './binders.ts';
 import { type Database, type Dialect, doubleQuoted, inBatches, type ResultBatch } from './database.ts';
@@ -70,27 +69,18 @@ const dialect: Dialect = {
   binderFor: (definition) => BINDERS[definition]!,
 };
 
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /** Takes text as bytes and blobs as hex. Any column can hold any value, so each is judged by itself. */
 function reading(
   type: PropertyType | undefined,
   decoder: TextDecoder,
-): (stored: SQLOutputValue) => values.SqlValue | Problem | null {
+): (stored: SQLOutputValue) => values.SqlValue | null {
   const plain = (stored: NonNullable<SQLOutputValue>): values.SqlValue => {
     if (typeof stored === 'bigint') return (type === 'boolean' ? values.flagValue : values.integerValue)(`${stored}`);
     if (typeof stored === 'number') return values.doubleValue(stored);
     if (typeof stored === 'string') return values.blobValue(Buffer.from(stored, 'hex'));
     const text = decoder.decode(stored);
     if (type === 'timestamp' && text !== '') return values.timeValue(text);
-    return type === 'json' && isJson(text) ? values.jsonValue(text) : values.textValue(text);
+    return (type === 'json' && values.jsonIfValid(text)) || values.textValue(text);
   };
   return (stored) => {
     if (stored === null) return null;
@@ -100,7 +90,8 @@ function reading(
       const isStray = (value.type === 'blob') !== (type === 'blob');
       return isStray ? values.exactValue(values.typedJson(value.text, value.type), type) : value;
     } catch {
-      return { code: 'databaseBadText', encoding: decoder.encoding.toUpperCase() };
+      const bytes = values.exactValue(values.typedJson(Buffer.from(stored as Uint8Array).toString('base64'), 'blob'));
+      return { ...bytes, problem: { code: 'databaseBadText', encoding: decoder.encoding.toUpperCase() } };
     }
   };
 }

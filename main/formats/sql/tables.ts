@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import { Failure } from '../../../common/problems.ts';
 import type { Reading } from '../../../common/reading.ts';
+import type { Column } from '../writers.ts';
 import { connect } from './connect.ts';
 import { type Database, type ListedTable, quoteTable, type TableColumn, type TableName } from './database.ts';
 import { MARKS_COLUMN } from './marks.ts';
@@ -32,8 +33,8 @@ export function tableToRead(tables: readonly ListedTable[], wanted: string | und
 export interface SavedMapping {
   /** As in a mapping file. */
   readonly text: string;
-  /** What the mapping calls each column that the table names otherwise. */
-  readonly renamed: ReadonlyMap<string, string>;
+  /** For each of the table's columns, what the mapping calls it and what its cells spell. */
+  readonly columns: ReadonlyMap<string, Column>;
   /** The signature with which Longshore made the table; empty if it was someone else's. */
   readonly madeWith: string;
 }
@@ -49,18 +50,18 @@ export async function savedMapping(
   const mappings = findTable(all, { schema, name: MAPPINGS });
   if (!mappings) return undefined;
   const [row] = await run(
-    `SELECT mapping, renamed, made_with FROM ${quoteTable(dialect, mappings)} WHERE table_name = ${dialect.placeholder(1)}`,
+    `SELECT mapping, columns, made_with FROM ${quoteTable(dialect, mappings)} WHERE table_name = ${dialect.placeholder(1)}`,
     [name],
   );
   if (!row) return undefined;
-  const [text, renamed, madeWith] = row.map(String) as [string, string, string];
-  return { text, renamed: new Map(JSON.parse(renamed) as [string, string][]), madeWith };
+  const [text, columns, madeWith] = row.map(String) as [string, string, string];
+  return { text, columns: new Map(JSON.parse(columns) as [string, Column][]), madeWith };
 }
 
 /** Not for use in a transaction, which in MySQL it would commit. */
 export async function makeRoomForMapping({ dialect, run, tables }: Database, { schema }: TableName): Promise<void> {
   const { keyDefinition, natives, tableOptions } = dialect;
-  const texts = ['mapping', 'renamed', 'made_with'].map((name) => `${name} ${natives.string} NOT NULL`);
+  const texts = ['mapping', 'columns', 'made_with'].map((name) => `${name} ${natives.string} NOT NULL`);
   if (findTable(await tables(), { schema, name: MAPPINGS })) return;
   await run(
     `CREATE TABLE IF NOT EXISTS ${quoteTable(dialect, { schema, name: MAPPINGS })}
@@ -71,11 +72,11 @@ export async function makeRoomForMapping({ dialect, run, tables }: Database, { s
 export async function saveMapping(
   { dialect, run }: Database,
   { schema, name }: TableName,
-  { text, renamed, madeWith }: SavedMapping,
+  { text, columns, madeWith }: SavedMapping,
 ): Promise<void> {
   const mappings = quoteTable(dialect, { schema, name: MAPPINGS });
   await run(`DELETE FROM ${mappings} WHERE table_name = ${dialect.placeholder(1)}`, [name]);
-  const row = [name, text, JSON.stringify([...renamed]), madeWith];
+  const row = [name, text, JSON.stringify([...columns]), madeWith];
   await run(`INSERT INTO ${mappings} VALUES (${row.map((_, at) => dialect.placeholder(at + 1)).join()})`, row);
 }
 

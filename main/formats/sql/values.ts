@@ -1,11 +1,14 @@
 // A database's values as cells. A value that is not sure to fit its type has none, and is left to inference.
 import { MAX_INDEXED_BYTES, type PropertyType } from '../../../common/mapping.ts';
+import type { Problem } from '../../../common/problems.ts';
 import { SORT, type Sort } from '../records.ts';
 
 export interface SqlValue {
   readonly text: string;
   readonly sort: Sort;
   readonly type: PropertyType | undefined;
+  /** Why its row must be rejected. */
+  readonly problem?: Problem;
 }
 
 export interface ColumnReading<Stored = never> {
@@ -22,6 +25,16 @@ const TIME = /^(?!0000)\d{4}-(?!00)\d\d-(?!00)\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.\d+)
 export const textValue = (text: string): SqlValue => ({ text, sort: SORT.text, type: 'string' });
 export const jsonValue = (text: string): SqlValue => ({ text, sort: SORT.literal, type: 'json' });
 export const booleanValue = (flag: boolean): SqlValue => ({ text: String(flag), sort: SORT.literal, type: 'boolean' });
+
+/** From a column that is meant for JSON, but holds any text. */
+export function jsonIfValid(text: string): SqlValue | undefined {
+  try {
+    JSON.parse(text);
+    return jsonValue(text);
+  } catch {
+    return undefined;
+  }
+}
 
 export function integerValue(text: string): SqlValue {
   const fits = text.length < 19 || BigInt.asIntN(64, BigInt(text)) === BigInt(text);
@@ -88,9 +101,11 @@ export const exactValue = (json: object, type?: PropertyType): SqlValue => ({
   type,
 });
 
+/** On one line. */
 export function jsonOf(value: SqlValue | null): string {
   if (!value) return 'null';
-  return value.sort === SORT.literal ? value.text : JSON.stringify(value.text);
+  const isJson = value.sort === SORT.literal || value.sort === SORT.exact;
+  return isJson ? value.text.replace(/[\r\n]/g, ' ') : JSON.stringify(value.text);
 }
 
 export type Elements = readonly (SqlValue | null | Elements)[];

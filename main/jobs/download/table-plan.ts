@@ -30,10 +30,9 @@ interface Planning {
 function matched({ destination, columns }: Planning, legal: readonly string[]): TableColumn[] | Problem {
   const { label: table, existing, saved } = destination;
   const own = existing.filter(({ name }) => name !== MARKS_COLUMN);
-  const find = nameFinder(own.map(({ name }) => saved?.renamed.get(name) ?? name));
-  const exact = columns.map(({ name }) =>
-    own.findIndex((each) => (saved?.renamed.get(each.name) ?? each.name) === name),
-  );
+  const headers = own.map(({ name }) => saved?.columns.get(name)?.name ?? name);
+  const find = nameFinder(headers);
+  const exact = columns.map(({ name }) => headers.indexOf(name));
   const taken = new Set(exact);
   const found = columns.map(({ name }, at) => {
     if (exact[at]! >= 0) return own[exact[at]!];

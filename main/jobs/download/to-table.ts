@@ -83,13 +83,10 @@ async function fill(
     for await (const some of rows()) yield some.map(parametersOf);
   }
   const isKept = plan.action === 'add' || plan.action === 'refill';
-  const renamed = [
-    ...((isKept && destination.saved?.renamed) || []),
-    ...columns.map(({ name }, at) => [names[at]!, name] as const),
-  ];
+  const earlier = (isKept && destination.saved?.columns) || [];
   const saved = {
     text: formatMapping(mappingBeside(kept, typed, undefined)),
-    renamed: new Map([...new Map(renamed)].filter(([name, header]) => name !== header)),
+    columns: new Map([...earlier, ...columns.map((column, at) => [names[at]!, column] as const)]),
     madeWith: destination.saved?.madeWith ?? '',
   };
   if (plan.unmarked > 0) journal.updateStatus({ unmarked: plan.unmarked });

@@ -119,14 +119,16 @@ describeOnDatabases(SYSTEMS, 'an upload from a database', (system) => {
 test('a rejected row is corrected in NDJSON and sent again', async () => {
   const [{ place, run }, to] = [await newDatabase('sqlite'), newPlace()];
   await run(`CREATE TABLE Item (id INTEGER, n INTEGER, text TEXT, data BLOB);
-    INSERT INTO Item VALUES (1, 1, 'a', NULL), (2, 'two', '', x'ff'), (3, 3, CAST(x'e9' AS TEXT), NULL)`);
-  const { json } = await longshore('upload', place, '--key', 'id', '--type', 'n=integer', to.flags);
+    INSERT INTO Item VALUES (1, 1, 'a', NULL), (2, 'two', x'01', x''), (3, 3, CAST(x'e9' AS TEXT), NULL)`);
+  const mapping = `{ longshore: 1, kind: Item, key: { from: id, type: id },
+    properties: { n: { type: integer }, text: { type: string }, data: { type: blob } } }`;
+  const { json } = await longshore('upload', place, '--mapping', fileOf(mapping, 'm.yaml'), to.flags);
   expect(json).toMatchObject({ written: 1, rejected: 2 });
   const rejects = fs.readFileSync(json.rejectsFile, 'utf8');
-  expect(rejects).toContain('not valid UTF-8');
+  expect(rejects).toMatch(/not valid UTF-8.*"text":\{"blobValue":"6Q=="\}/);
   fs.writeFileSync(json.rejectsFile, rejects.split('\n')[0]!.replace('"n":"two"', '"n":2'));
   expect(await longshore('retry', json.job)).toMatchObject({ status: 0 });
-  expect((await to.read())[1]).toEqual({ __key__: 'Item(2)', n: 2n, text: '', data: bytes(255) });
+  expect((await to.read())[1]).toEqual({ __key__: 'Item(2)', n: 2n, text: bytes(1), data: bytes() });
 });
 
 test('a SQLite file that is cut off, or is none, says so', async () => {
