@@ -2,6 +2,7 @@ import { isDelimited } from '../../../common/formats.ts';
 import { isUnfinished } from '../../../common/job.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { Layout, Reading } from '../../../common/reading.ts';
+import { mappingForRejects } from '../../formats/sql/source-rows.ts';
 import { attachmentsOf } from '../../mapping/conversions/attached.ts';
 import { confirmHooks } from '../../mapping/hooks/session.ts';
 import { Journal } from '../journal.ts';
@@ -51,7 +52,8 @@ export async function createRetry(id: string, correctedFile?: string, hooks?: st
     dateFormat,
     zone,
   });
-  const { mapping, attached } = conversion;
+  const { attached } = conversion;
+  const mapping = layout.format === 'sql' ? mappingForRejects(conversion.mapping, layout) : conversion.mapping;
   if (attached?.hooks && hooks === undefined) await confirmHooks(attached.hooks, attached.hooks.file);
   const attachments = { ...attachmentsOf(attached), ...(hooks !== undefined && { hooks }) };
   const source = await sourceFor(opened, { mapping, target, duplicates, attachments });
