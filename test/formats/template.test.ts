@@ -13,6 +13,11 @@ test('each record, the prolog and the epilog end with one line end', async () =>
   expect(file.toString()).toBe("{begin}\n{=O'Neil, {n} <b>} 1.0x\n{} \nend\n");
 });
 
+test('line ends can be left out', async () => {
+  const file = await write(ROWS, { template: '{n};', prolog: '[', epilog: ']', lineEnds: false });
+  expect(file.toString()).toBe('[1.0;;]');
+});
+
 test.each([
   ['html', '=O&#39;Neil, {n} &lt;b&gt; 1.0\n \n'],
   ['sql', "'=O''Neil, {n} <b>' 1.0\nNULL NULL\n"],

@@ -35,7 +35,8 @@ function checked(text: string, { encoding = 'utf-8' }: Writing): string {
   return text;
 }
 
-const asLine = (text: string | undefined): string => (text ? text.replace(/(?<!\n)$/, '\n') : '');
+const asLine = (text: string | undefined, { lineEnds = true }: Writing): string =>
+  text && lineEnds && !text.endsWith('\n') ? `${text}\n` : (text ?? '');
 
 export const templateWriter: Writer = {
   capacity: () => ({ sorts: [SORT.text, SORT.literal, SORT.null, SORT.absent] }),
@@ -51,7 +52,7 @@ export const templateWriter: Writer = {
       writing,
     );
     const names = columns.map(({ name }) => name);
-    const fields = templateParts(asLine(template)).map((part, at): Field =>
+    const fields = templateParts(asLine(template, writing)).map((part, at): Field =>
       at % 2 === 0 ? () => part : fieldOf(part, names),
     );
     return (rows) => {
@@ -60,10 +61,11 @@ export const templateWriter: Writer = {
       return encodeLoosely(checked(text, writing), encoding);
     };
   },
-  async *file({ writing: { prolog, epilog, encoding = 'utf-8' } }, runs) {
-    yield encodeOpening(asLine(prolog), encoding);
+  async *file({ writing }, runs) {
+    const { prolog, epilog, encoding = 'utf-8' } = writing;
+    yield encodeOpening(asLine(prolog, writing), encoding);
     for await (const { bytes } of runs) yield bytes;
-    yield encodeLoosely(asLine(epilog), encoding);
+    yield encodeLoosely(asLine(epilog, writing), encoding);
   },
   readBack: () => undefined,
 };
