@@ -18,6 +18,7 @@ export const writingSchema = z.strictObject({
   template: z.string().optional().describe('The text of each record, with column names in braces'),
   prolog: z.string().optional(),
   epilog: z.string().optional(),
+  lineEnds: z.boolean().optional().describe('False to add no line end to the template, prolog or epilog'),
 });
 
 export type Writing = z.infer<typeof writingSchema>;

@@ -118,7 +118,7 @@ async function selectionArguments(job: SelectionJob): Promise<string[]> {
       ...pace,
     });
   const { file, overwrite, append } = job;
-  const { format, header, template, prolog, epilog, ...writing } = writingOf(job);
+  const { format, header, lineEnds, template, prolog, epilog, ...writing } = writingOf(job);
   const escaped = (text: string | undefined): string | undefined =>
     text?.replace(/[\n\r\t\\]/g, (character) => JSON.stringify(character).slice(1, -1));
   return commandLine(['download', file], {
@@ -132,6 +132,7 @@ async function selectionArguments(job: SelectionJob): Promise<string[]> {
     template: escaped(template),
     prolog: escaped(prolog),
     epilog: escaped(epilog),
+    noLineEnds: lineEnds === false,
     noHeader: header === false,
     overwrite,
     append,

@@ -61,7 +61,8 @@ export function withWriting(command: Command): Command {
     .option('--table <name>', say.help.writing.table)
     .option('--template <text>', say.help.writing.template)
     .option('--prolog <text>', say.help.writing.prolog)
-    .option('--epilog <text>', say.help.writing.epilog);
+    .option('--epilog <text>', say.help.writing.epilog)
+    .option('--no-line-ends', say.help.writing.noLineEnds);
 }
 
 export function withTarget(command: Command): Command {

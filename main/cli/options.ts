@@ -11,7 +11,7 @@ import { type Writing, writingOf, writingSchema } from '../../common/writing.ts'
 import { connectionNamed, readSettings } from '../jobs/settings.ts';
 
 type TextOption =
-  | keyof Omit<Reading & Writing, 'header'>
+  | keyof Omit<Reading & Writing, 'header' | 'lineEnds'>
   | 'kind'
   | 'where'
   | 'omit'
@@ -55,6 +55,7 @@ type TextOption =
 type Switch =
   | 'json'
   | 'header'
+  | 'lineEnds'
   | 'sandbox'
   | 'append'
   | 'dryRun'
@@ -152,6 +153,7 @@ export function writingFrom(options: Options): Writing {
     template: unescaped(template),
     prolog: unescaped(prolog),
     epilog: unescaped(epilog),
+    lineEnds: options.lineEnds === false ? false : undefined,
   };
   return parsed(writingSchema, writingOf(fields as Writing));
 }

@@ -144,6 +144,7 @@ export const help = {
     template: 'write text: this for each entity, with column names in braces and \\n for a line end',
     prolog: 'text before the first entity',
     epilog: 'text after the last entity',
+    noLineEnds: 'add no line end to the template, prolog or epilog',
   },
   download: {
     columns: 'only these properties, in this order; __key__ is the key',

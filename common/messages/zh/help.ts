@@ -145,6 +145,7 @@ export const help: typeof english = {
     template: '写入文本：每个实体套用此模板，列名写在花括号中，\\n 表示换行',
     prolog: '第一个实体之前的文本',
     epilog: '最后一个实体之后的文本',
+    noLineEnds: '不在模板、开头和结尾文本之后添加换行符',
   },
   download: {
     columns: '只按此顺序写出这些属性；__key__ 表示键',

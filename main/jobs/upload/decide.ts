@@ -64,14 +64,18 @@ export async function* decidedBlocks(
   cutting: Cutting = {},
 ): AsyncGenerator<Decided> {
   const lastWins = source.duplicates === 'last' && source.conversion.mapping.key !== 'auto';
-  // Which row is last can only be known from the rest of the file.
+  // Which row is last can only be known from the rest of the file. Records can share a line, so they are counted.
+  let counted = 1;
   for await (const [{ lines }, { outcomes, keyHashes, owners }] of lastWins
     ? convertedBlocks(source, from, cutting)
     : []) {
     cutting.onProgress?.();
     for (let row = 0; row < outcomes.length; row++)
-      if (hasKey(outcomes[row])) own.set(keyHashes, row * HASH_WORDS, lines[ownerOf(owners, row)]!);
+      if (hasKey(outcomes[row])) own.set(keyHashes, row * HASH_WORDS, counted + ownerOf(owners, row));
+    counted += lines.length;
   }
+
+  counted = 1;
 
   for await (const [block, converted] of convertedBlocks(source, from, cutting)) {
     const { outcomes, keyHashes, owners } = converted;
@@ -93,15 +97,17 @@ export async function* decidedBlocks(
       for (; ownerOf(owners, end) === record && end < outcomes.length; end++) problem ??= clashAt(end);
       if (problem) rejections.push({ record, problem });
       const line = block.lines[record]!;
+      const holder = lastWins ? counted + record : line;
       for (let row = problem ? end : first; row < end; row++) {
         const at = row * HASH_WORDS;
         if (outcomes[row] === OUTCOME.needsId) rows.push(row);
-        if (!hasKey(outcomes[row]) || own.claim(keyHashes, at, line) !== line) continue;
+        if (!hasKey(outcomes[row]) || own.claim(keyHashes, at, holder) !== holder) continue;
         rows.push(row);
         for (let word = 0; word < HASH_WORDS; word++) claims[claimed++] = keyHashes[at + word]!;
         claims[claimed++] = line;
       }
     }
+    counted += block.lines.length;
     const rejects = rejections.toSorted((a, b) => a.record - b.record).map((each) => rejectOf(source, block, each));
     const skipped = block.lines.length - countRecords(owners, rows) - rejects.length;
     yield { block, converted, rows, skipped, rejects, claims: claims.subarray(0, claimed) };
