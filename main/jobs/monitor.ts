@@ -1,3 +1,4 @@
+import type { WorkerFigures } from '../../common/fleet.ts';
 import type { Hold, JobSnapshot, LiveFigures, Trouble } from '../../common/job.ts';
 import type { Courier } from '../pacing/courier.ts';
 import { sentOnRamp } from '../pacing/ramp.ts';
@@ -12,7 +13,8 @@ const TICK_MS = 250;
 /** The figures shown are of the last few seconds; time left looks further back, so that it does not jump. */
 const SHOWN_TICKS = 12;
 const KEPT_TICKS = 120;
-const FIXED_WAITS = new Set<Hold['by']>(['daily', 'network', 'contention', 'pushback']);
+const FIXED_WAITS = new Set<Hold['by']>(['daily', 'network', 'contention', 'pushback', 'workers']);
+const STANDSTILLS = new Set<Hold['by']>(['daily', 'network', 'workers']);
 
 interface Tick {
   readonly at: number;
@@ -35,6 +37,7 @@ export class Monitor {
   /** Set while the job waits for something other than its own calls. */
   waitingFor: Hold | undefined = { by: 'starting' };
   sender: Sender<ReadyUnit> | undefined;
+  fleet: { hold(): Hold | undefined; workers(): WorkerFigures[] } | undefined;
   isStopping = false;
   readonly #watched: Watched;
   readonly #timer: NodeJS.Timeout;
@@ -85,14 +88,12 @@ export class Monitor {
   }
 
   #currentHold(): Hold {
-    const ofCalls = this.#watched.courier.hold;
+    const { hold: ofCalls, capacity } = this.#watched.courier;
+    const ofFleet = this.waitingFor?.by === 'finishing' ? undefined : this.fleet?.hold();
+    if (ofFleet) return ofFleet;
+    const unheld = this.fleet ? 'fleet' : capacity.calls > 1 ? 'server' : 'computer';
     if (ofCalls?.by === 'network') return ofCalls;
-    return (
-      this.waitingFor ??
-      (ofCalls?.by === 'pushback'
-        ? ofCalls
-        : (this.sender?.hold ?? ofCalls ?? { by: this.#watched.courier.capacity.calls > 1 ? 'server' : 'computer' }))
-    );
+    return this.waitingFor ?? (ofCalls?.by === 'pushback' ? ofCalls : (this.sender?.hold ?? ofCalls ?? { by: unheld }));
   }
 
   /** Close together at first, for short jobs, and sparser as a job goes on. */
@@ -112,6 +113,7 @@ export class Monitor {
       contention: 'contention',
       pushback: 'contention',
       network: 'network',
+      redis: 'network',
     };
     if (wasPaused)
       journal.addSample({ time: journal.samples(1).at(-1)!.time + 1, rate: 0, limit: null, trouble: 'paused' });
@@ -137,7 +139,7 @@ export class Monitor {
     const { pace, ramp } = courier.throttle;
     const isPaced = hold.by === 'ramp' || hold.by === 'rate' || hold.by === 'daily';
     const steady = this.#ticks.findLast(
-      (tick) => tick.settled === this.#ticks[0]!.settled || tick.hold.by === 'network' || tick.hold.by === 'daily',
+      (tick) => tick.settled === this.#ticks[0]!.settled || STANDSTILLS.has(tick.hold.by),
     )!;
     const rate = isPaced ? 1e6 : perSecond(steady, 'settled');
     const now = Date.now();
@@ -155,6 +157,7 @@ export class Monitor {
       latencyMs: this.sender?.latencyMs ?? courier.latencyMs,
       secondsLeft: plan?.seconds,
       hold,
+      workers: this.fleet?.workers(),
       limits: isPaced && hold.by !== 'daily' ? (plan?.steps ?? []) : [],
     };
   }

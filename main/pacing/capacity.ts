@@ -15,10 +15,12 @@ const SLOWDOWN_ALLOWED = 1 / 4;
 
 /** Finds the batch size and the concurrency that the service and the line will bear. */
 export class Capacity {
-  concurrency: number = CONCURRENCY.first;
+  /** What the workers say they can bear, where they make the calls. */
+  granted: number | undefined;
   batchBytes: number = BATCH_BYTES.first;
   batchRows: number = LIMITS.keysPerCall;
   calls = 0;
+  #concurrency: number = CONCURRENCY.first;
   #bytesInFlight = 0;
   #bytesPerSecond = FIRST_BYTES_A_SECOND;
   /** How long a call takes with hardly any others in flight. */
@@ -26,6 +28,10 @@ export class Capacity {
   #patience = 1;
   #lastCutAt = -Infinity;
   #hasBeenCut = false;
+
+  get concurrency(): number {
+    return this.granted ?? this.#concurrency;
+  }
 
   hasRoom(): boolean {
     return this.calls < Math.floor(this.concurrency) && this.#bytesInFlight < MAX_BYTES_IN_FLIGHT;
@@ -51,7 +57,7 @@ export class Capacity {
 
   #learn(startedAt: number, ahead: number): void {
     const latencyMs = Math.max(1, performance.now() - startedAt);
-    if (this.#aloneMs === 0 || this.concurrency === CONCURRENCY.least)
+    if (this.#aloneMs === 0 || this.#concurrency === CONCURRENCY.least)
       this.#aloneMs = Math.min(latencyMs, SLOW_COMMIT_MS);
     this.#patience = Math.max(1, this.#patience * 0.9);
     // A small request says how far away the server is, not how fast the line is.
@@ -64,7 +70,7 @@ export class Capacity {
       return;
     }
     // Like TCP: doubles each round trip until the first sign of trouble, and then climbs gently.
-    this.concurrency = Math.min(CONCURRENCY.most, this.concurrency + (this.#hasBeenCut ? 2 / this.concurrency : 1));
+    this.#concurrency = Math.min(CONCURRENCY.most, this.#concurrency + (this.#hasBeenCut ? 2 / this.#concurrency : 1));
     this.batchBytes = Math.min(BATCH_BYTES.most, this.batchBytes * (this.#hasBeenCut ? 1.02 : 1.2));
   }
 
@@ -73,7 +79,7 @@ export class Capacity {
     if (startedAt <= this.#lastCutAt) return;
     this.#lastCutAt = performance.now();
     this.#hasBeenCut = true;
-    this.concurrency = Math.max(CONCURRENCY.least, this.concurrency * factor);
+    this.#concurrency = Math.max(CONCURRENCY.least, this.#concurrency * factor);
     if (shrinkBatches)
       this.batchBytes = Math.max(BATCH_BYTES.least, Math.min(this.batchBytes, 4 * BATCH_BYTES.first) / 2);
     if (timedOut) this.#patience = Math.min(8, this.#patience * 2);

@@ -59,6 +59,15 @@ export class Courier {
     this.wakeup = new Wakeup(options.signal);
   }
 
+  /** Aborted when the job stops. */
+  get signal(): AbortSignal {
+    return this.#options.signal;
+  }
+
+  get maxWaitMs(): number {
+    return this.#options.maxWaitMs;
+  }
+
   /** What is keeping calls from going out, if anything. */
   get hold(): Hold | undefined {
     if (performance.now() - this.#pushedBackAt < PUSHBACK_SHOWN_MS) return { by: 'pushback' };
@@ -99,7 +108,7 @@ export class Courier {
     send: Send<Result>,
     replyBytes = 0,
   ): Promise<{ ended: Promise<Attempt<Result>> }> {
-    const bytes = this.#sizeAsSent(payload);
+    const bytes = this.sizeAsSent(payload);
     for (let delay; (delay = this.throttle.bytesDelay(bytes)) > 0;) {
       this.#waitingFor = { by: 'bandwidth', bytes: this.throttle.pace.bandwidth! };
       await this.wakeup.wait(delay);
@@ -127,6 +136,16 @@ export class Courier {
   noteReceived(bytes: number): void {
     this.sentBytes += bytes;
     this.throttle.spendBytes(bytes);
+  }
+
+  sizeAsSent(payload: Payload): number {
+    if (typeof payload === 'number') return Math.ceil(payload * this.compression) + CALL_OVERHEAD_BYTES;
+    const bytes = payload.reduce((total, { length }) => total + length, 0);
+    if (!this.#options.store.compressing || bytes === 0) return bytes + CALL_OVERHEAD_BYTES;
+    if (this.#requests++ % MEASURE_EVERY === 0 || this.throttle.pace.bandwidth !== undefined) {
+      this.compression = gzipSync(Buffer.concat(payload)).length / bytes;
+    }
+    return Math.ceil(bytes * this.compression) + CALL_OVERHEAD_BYTES;
   }
 
   backOff(): void {
@@ -173,15 +192,5 @@ export class Courier {
         detail: error.message,
       });
     }
-  }
-
-  #sizeAsSent(payload: Payload): number {
-    if (typeof payload === 'number') return Math.ceil(payload * this.compression) + CALL_OVERHEAD_BYTES;
-    const bytes = payload.reduce((total, { length }) => total + length, 0);
-    if (!this.#options.store.compressing || bytes === 0) return bytes + CALL_OVERHEAD_BYTES;
-    if (this.#requests++ % MEASURE_EVERY === 0 || this.throttle.pace.bandwidth !== undefined) {
-      this.compression = gzipSync(Buffer.concat(payload)).length / bytes;
-    }
-    return Math.ceil(bytes * this.compression) + CALL_OVERHEAD_BYTES;
   }
 }
