@@ -1,3 +1,4 @@
+import type { Refusal, WorkerFigures } from './fleet.ts';
 import type { Pace } from './pace.ts';
 import type { Problem, Rejection } from './problems.ts';
 import type { Target } from './target.ts';
@@ -27,7 +28,9 @@ export type Hold =
   | { readonly by: 'network'; readonly since: number }
   | { readonly by: 'contention'; readonly groups: number }
   | { readonly by: 'earlierCommits'; readonly until: number }
-  | { readonly by: 'pushback' | 'server' | 'computer' | 'queue' | 'starting' | 'finishing' };
+  | { readonly by: 'workers'; readonly refusals: readonly Refusal[] }
+  | { readonly by: 'redis'; readonly redis: string; readonly since: number }
+  | { readonly by: 'pushback' | 'server' | 'computer' | 'fleet' | 'queue' | 'starting' | 'finishing' };
 
 export interface LiveFigures {
   readonly rate: number;
@@ -35,6 +38,7 @@ export interface LiveFigures {
   readonly latencyMs: number | undefined;
   readonly secondsLeft: number | undefined;
   readonly hold: Hold;
+  readonly workers?: readonly WorkerFigures[] | undefined;
   /** The coming steps of the rate limit, in seconds from now. */
   readonly limits: readonly { readonly second: number; readonly rate: number }[];
 }
@@ -50,6 +54,8 @@ export interface JobSnapshot {
   /** Where a copy reads. */
   readonly source: Target | undefined;
   readonly pace: Pace;
+  /** Where its workers are, if it last ran on some. There is no password in it. */
+  readonly redis?: string | undefined;
   readonly state: JobState;
   /** Why the job paused or failed, unless the user asked it to. */
   readonly problem: Problem | undefined;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { redisSchema, withoutPassword } from './fleet.ts';
 import { DEFAULT_PRICES, pricesSchema } from './pace.ts';
 import { targetSchema } from './target.ts';
 
@@ -15,6 +16,8 @@ export type Connection = z.infer<typeof connectionSchema>;
 export const settingsSchema = z.object({
   prices: pricesSchema.default(DEFAULT_PRICES),
   connections: z.array(connectionSchema).default([]),
+  /** The one that the window last used. */
+  redis: redisSchema.transform(withoutPassword).optional(),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;

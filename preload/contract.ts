@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { redisSchema } from '../common/fleet.ts';
 import type { JobDetail, JobSnapshot } from '../common/job.ts';
 import { type Mapping, mappingSchema } from '../common/mapping.ts';
 import { type Estimate, lineSchema, type Line, paceSchema, pricesSchema } from '../common/pace.ts';
@@ -19,6 +20,7 @@ function takes<Shape extends z.ZodRawShape>(
 }
 
 const file = z.string();
+const redis = redisSchema.optional();
 const job = z.string();
 const kind = z.string();
 const target = targetSchema;
@@ -44,7 +46,7 @@ export const ENGINE_CALLS = {
     prices: pricesSchema,
   }).gives<Estimate>(),
   uploadCommand: takes(uploadSchema.shape).gives<string>(),
-  upload: takes({ ...uploadSchema.shape, records: z.int().optional() }).gives<JobSnapshot>(),
+  upload: takes({ ...uploadSchema.shape, records: z.int().optional(), redis }).gives<JobSnapshot>(),
   readMapping: takes({ file }).gives<Mapping>(),
   saveMapping: takes({ file, mapping: mappingSchema }).gives<void>(),
   mappingFor: takes({ file, reading }).gives<Mapping | null>(),
@@ -67,7 +69,7 @@ export const ENGINE_CALLS = {
     prices: pricesSchema,
   }).gives<Estimate>(),
   selectionCommand: takes({ job: selectionJobSchema }).gives<string>(),
-  startSelection: takes({ job: selectionJobSchema, size: sizeSchema }).gives<JobSnapshot>(),
+  startSelection: takes({ job: selectionJobSchema, size: sizeSchema, redis }).gives<JobSnapshot>(),
   estimateReview: takes(review).gives<Estimate>(),
   review: takes(review).gives<JobSnapshot>(),
 
@@ -80,6 +82,7 @@ export const ENGINE_CALLS = {
     job,
     hasWord: z.boolean().optional(),
     movedTo: file.optional(),
+    redis,
     hooks: file.optional(),
     proxy: z.string().optional(),
   }).gives<JobSnapshot>(),

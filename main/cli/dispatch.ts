@@ -1,3 +1,4 @@
+import { redisSchema } from '../../common/fleet.ts';
 import { describeProblem } from '../../common/messages/index.ts';
 import { translateSchemas } from '../../common/messages/schemas.ts';
 import { askForPasswordsWith, keepPassword } from '../formats/sql/passwords.ts';
@@ -5,7 +6,7 @@ import { logFailure } from '../jobs/log.ts';
 import { toProblem } from '../jobs/to-problem.ts';
 import { askPassword } from './ask-password.ts';
 import { exitStatusOfProblem } from './exit-status.ts';
-import type { Options } from './options.ts';
+import { type Options, parsed } from './options.ts';
 import { explain, printJson, tell } from './terminal.ts';
 
 /** Runs another command. */
@@ -38,6 +39,7 @@ const HANDLERS: Record<string, () => Promise<Handler>> = {
   connections: async () => (await import('./commands/connections.ts')).connections,
   'test-connection': async () => (await import('./commands/connections.ts')).test,
   emulator: async () => (await import('./commands/connections.ts')).emulator,
+  worker: async () => (await import('./commands/worker.ts')).worker,
   log: async () => (await import('./commands/log.ts')).log,
   retry: async () => (await jobCommands()).retry,
 };
@@ -45,6 +47,7 @@ const HANDLERS: Record<string, () => Promise<Handler>> = {
 export async function dispatch(name: string, args: readonly string[], options: Options, run: Run): Promise<void> {
   translateSchemas();
   try {
+    parsed(redisSchema.optional(), options.redis, 'redis');
     askForPasswordsWith(askPassword);
     const places = TAKES_A_DATABASE.has(name) ? args.map((place) => keepPassword(place)) : args;
     const file = options.file && keepPassword(options.file);

@@ -7,6 +7,7 @@ export const EXIT = { done: 0, failed: 1, usage: 2, rejects: 3, paused: 4 } as c
 const NEEDS_THE_USER = new Set<ProblemCode>([
   'badOption',
   'noTarget',
+  'twoServices',
   'noSuchConnection',
   'outputExists',
   'unknownFormat',

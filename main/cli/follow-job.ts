@@ -10,7 +10,16 @@ import { describeRejection, explain, print, printJson, showProgress, tell } from
 const SHOWN_REJECTS = 5;
 /** A terminal sends Ctrl-C to the launcher too, which passes it on, so one press can arrive twice. */
 const SAME_PRESS_MS = 300;
-const WORTH_A_LINE = new Set<Hold['by']>(['daily', 'network', 'contention', 'pushback', 'earlierCommits', 'queue']);
+const WORTH_A_LINE = new Set<Hold['by']>([
+  'daily',
+  'network',
+  'contention',
+  'pushback',
+  'earlierCommits',
+  'queue',
+  'workers',
+  'redis',
+]);
 
 export function jobJson(snapshot: JobSnapshot): object {
   const { id, totals, problem, notes, live: _, tallies, activeSeconds, ...rest } = snapshot;
@@ -43,20 +52,23 @@ export function reportJob(snapshot: JobSnapshot, { json }: Options): void {
     );
   if (state === 'done' && type === 'delete' && undo === 'kept' && totals.written > 0) tell(say.command.howToUndo(id));
   if (state === 'paused') tell(say.command.howToResume(id));
+  if (state === 'paused' && snapshot.redis) tell(say.fleet.resumeOnWorkers(snapshot.redis));
 }
 
 function progressReporter(): (snapshot: JobSnapshot) => void {
-  const announced = new Set<Hold['by']>();
+  const announced = new Set<string>();
   return (snapshot) => {
     const { totals, expected, live } = snapshot;
     if (!live) return;
     const figures = [
       say.command.progress(totals.read - totals.pending, expected),
       say.command.perSecond(live.rate),
+      ...(live.workers ? [say.fleet.workers(live.workers.filter(({ refusal }) => !refusal).length)] : []),
       ...(live.secondsLeft === undefined ? [] : [say.command.left(live.secondsLeft)]),
     ];
-    const isNews = WORTH_A_LINE.has(live.hold.by) && !announced.has(live.hold.by);
-    announced.add(live.hold.by);
+    const news = live.hold.by === 'workers' ? say.jobs.hold(live.hold) : live.hold.by;
+    const isNews = WORTH_A_LINE.has(live.hold.by) && !announced.has(news);
+    announced.add(news);
     showProgress(fractionDone(snapshot), figures.join(' · '), say.jobs.hold(live.hold), isNews);
   };
 }
@@ -78,6 +90,7 @@ export async function followJob(id: string, options: Options, runOptions: RunOpt
     onSnapshot: progressReporter(),
     maxWaitMs: maxWaitFrom(options),
     proxy: options.proxy,
+    redis: options.redis,
     ...runOptions,
   });
   reportJob(snapshot, options);

@@ -106,12 +106,16 @@ export function withPace(command: Command): Command {
     .option('--daily-writes <n>', say.help.pace.dailyWrites);
 }
 
+export function withWorkers(command: Command): Command {
+  return command.optionsGroup(say.fleet.help.heading).option('--redis <url>', say.fleet.help.redis);
+}
+
 export function withMaxWait(command: Command): Command {
   return command.option('--max-wait <time>', say.help.job.maxWait, '30m');
 }
 
 export function asNewJob(command: Command): Command {
-  return withMaxWait(withPace(withTarget(command)))
+  return withMaxWait(withPace(withWorkers(withTarget(command))))
     .option('--compress', say.help.job.compress)
     .option('--no-compress', say.help.job.noCompress)
     .option('--prices <read,write,delete>', say.help.job.prices);

@@ -42,6 +42,8 @@ type TextOption =
   | 'credentials'
   | 'endpoint'
   | 'proxy'
+  | 'redis'
+  | 'name'
   | 'rate'
   | 'bandwidth'
   | 'dailyWrites'

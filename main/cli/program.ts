@@ -129,6 +129,7 @@ export function buildProgram(): Command {
   withMaxWait(
     withPace(
       command('resume [job]', say.help.commands.resume)
+        .option('--redis <url>', say.fleet.help.redis)
         .option('--file <path>', say.help.resume.file)
         .addOption(hooksAgain())
         .option('--proxy <url>', say.help.shared.proxyAgain)
@@ -139,6 +140,7 @@ export function buildProgram(): Command {
   command('cancel <job>', say.help.commands.cancel);
   withMaxWait(
     command('retry <job>', say.help.commands.retry)
+      .option('--redis <url>', say.fleet.help.redis)
       .option('--file <path>', say.help.retry.file)
       .addOption(hooksAgain())
       .option('--proxy <url>', say.help.shared.proxyAgain),
@@ -158,6 +160,11 @@ export function buildProgram(): Command {
       .option('--remove <name>', say.help.connections.remove),
   );
   withTarget(command('test-connection', say.help.commands.testConnection));
+  withTarget(
+    command('worker', say.fleet.help.command)
+      .requiredOption('--redis <url>', say.fleet.help.workerRedis)
+      .option('--name <name>', say.fleet.help.name),
+  );
   command('emulator', say.help.commands.emulator);
   command('log', say.help.commands.log);
   return program;

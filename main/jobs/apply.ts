@@ -29,6 +29,10 @@ export function delivery(crew: Crew, work: Work, journal: Journal, ledger: Ledge
           rejects: rows.map((row) => byKey(unit, row, { code: 'changedSince' })),
         }
       : { unit: unit.id, outcome: 'skipped', rows };
+  const release = ({ writes, before }: ReadyUnit): void => {
+    crew.release(writes);
+    if (before) crew.release(before);
+  };
   return {
     async write(parts, deadline) {
       const sends = ledger.beginSend(journal.id, writesTo, countRows(parts), crew.isRemote ? deadline : 0);
@@ -50,10 +54,7 @@ export function delivery(crew: Crew, work: Work, journal: Journal, ledger: Ledge
         ]),
       );
       ledger.resolve(sends, false);
-      for (const { unit } of parts.filter((part) => finished.has(part.unit.id))) {
-        crew.release(unit.writes);
-        if (unit.before) crew.release(unit.before);
-      }
+      for (const { unit } of parts) if (finished.has(unit.id)) release(unit);
     },
 
     async refuse({ unit, rows }, detail) {
@@ -62,7 +63,7 @@ export function delivery(crew: Crew, work: Work, journal: Journal, ledger: Ledge
       const reject = isOfInput
         ? await work.reject!(journal.positionAfter(unit.id - 1), ownerOf(journal.owners(unit.id), rows[0]!), problem)
         : byKey(unit, rows[0]!, problem);
-      journal.settle([{ unit: unit.id, outcome: 'rejected', rows, rejects: [reject] }]);
+      if (journal.settle([{ unit: unit.id, outcome: 'rejected', rows, rejects: [reject] }]).has(unit.id)) release(unit);
     },
   };
 }

@@ -42,6 +42,7 @@ export interface JobStatus {
   readonly activeSeconds: number;
   readonly retries: number;
   readonly ramp: RampState;
+  readonly redis?: string | undefined;
   readonly rejectsFile?: string | undefined;
   readonly retriedBy?: string | undefined;
   readonly undoneBy?: string | undefined;

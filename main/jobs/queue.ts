@@ -11,7 +11,10 @@ export class JobQueue {
   }
 
   /** Resolves once the job is in the queue, or rejects with the reason that it may not start. */
-  add(id: string, options: Pick<RunOptions, 'hasWord' | 'movedTo' | 'hooks' | 'proxy'> = {}): Promise<JobSnapshot> {
+  add(
+    id: string,
+    options: Pick<RunOptions, 'hasWord' | 'movedTo' | 'hooks' | 'proxy' | 'redis'> = {},
+  ): Promise<JobSnapshot> {
     const accepted = Promise.withResolvers<JobSnapshot>();
     const pause = new AbortController();
     const publish = (snapshot: JobSnapshot): void => {

@@ -1,3 +1,4 @@
+import { withoutPassword } from '../../common/fleet.ts';
 import { isUnfinished, type JobSnapshot, type JobState } from '../../common/job.ts';
 import { Failure, FinalFailure, type Problem, type ProblemCode } from '../../common/problems.ts';
 import { type Target, withProxy } from '../../common/target.ts';
@@ -9,6 +10,7 @@ import { Throttle } from '../pacing/throttle.ts';
 import { delivery } from './apply.ts';
 import { checkJobHooks, startJobHooks } from './attachments/job-hooks.ts';
 import { countAlong } from './counters/counting.ts';
+import { refuseIfUnfitForWorkers } from './fleet/refuse.ts';
 import { homeFolder } from './home.ts';
 import { behaviourOf } from './job-types.ts';
 import { Journal } from './journal.ts';
@@ -48,6 +50,8 @@ export interface RunOptions {
   readonly hooks?: string | undefined;
   /** In place of the job's own, which was stored without its password. */
   readonly proxy?: string | undefined;
+  /** Hands the job to the workers on this Redis. */
+  readonly redis?: string | undefined;
   /** The job stays queued while this says no. */
   readonly isNext?: (() => boolean) | undefined;
 }
@@ -67,23 +71,15 @@ export async function runJob(id: string, options: RunOptions = {}): Promise<JobS
   using _lock = lockJob(journal);
   const { state } = journal.get('status');
   if (!isUnfinished(state)) throw new Failure({ code: 'jobEnded', job: id });
-  const { target, compress } = journal.get('heading');
-  using ledger = new Ledger(target);
+  if (options.redis) refuseIfUnfitForWorkers(journal);
+  using ledger = new Ledger(journal.get('heading').target);
   refuseIfOvertaken(journal, ledger, options.hasWord);
   await behaviourOf(journal.get('spec')).checkInput?.(journal, journal.get('spec'), options.movedTo);
   await checkJobHooks(journal, options.hooks);
-  using stores = new DisposableStack();
-  const open = async (stored: Target): Promise<Store> => {
-    return stores.adopt(await openStore(withProxy(stored, options.proxy), homeFolder(), compress), (store) =>
-      store.close(),
-    );
-  };
-  const ending = await work(
-    journal,
-    ledger,
-    { store: await open(target), open, closeAll: () => stores.dispose() },
-    options,
-  );
+  journal.updateStatus({ redis: options.redis && withoutPassword(options.redis) });
+  let ending = await work(journal, ledger, options);
+  // Redis held nothing that the journal cannot give again.
+  while (ending.problem?.code === 'redisLost') ending = await work(journal, ledger, options, true);
   try {
     await endJob(journal, ending);
     const snapshot = snapshotOf(journal);
@@ -117,19 +113,13 @@ export async function endJob(journal: Journal, { state, problem }: Ending): Prom
   if (state !== 'paused') await behaviour.cleanUp?.(journal, spec);
 }
 
-interface Stores {
-  readonly store: Store;
-  readonly open: (target: Target) => Promise<Store>;
-  readonly closeAll: () => void;
-}
-
-async function work(
-  journal: Journal,
-  ledger: Ledger,
-  { store, open, closeAll }: Stores,
-  options: RunOptions,
-): Promise<Ending> {
-  const { signal, onSnapshot = () => undefined, maxWaitMs = Infinity, isNext = () => true } = options;
+async function work(journal: Journal, ledger: Ledger, options: RunOptions, hasLostRedis = false): Promise<Ending> {
+  const { target, compress } = journal.get('heading');
+  using stores = new DisposableStack();
+  const open = async (stored: Target): Promise<Store> =>
+    stores.adopt(await openStore(withProxy(stored, options.proxy), homeFolder(), compress), (each) => each.close());
+  const store = await open(target);
+  const { signal, redis, onSnapshot = () => undefined, maxWaitMs = Infinity, isNext = () => true } = options;
   const stopping = new AbortController();
   const throttle = new Throttle(journal.get('pace'), journal.get('status').ramp, () => ledger.writtenToday());
   const courier = new Courier({ store, throttle, maxWaitMs, signal: stopping.signal });
@@ -141,7 +131,7 @@ async function work(
     ending = reason;
     monitor.isStopping = true;
     stopping.abort();
-    drainTimer = setTimeout(closeAll, DRAIN_MS);
+    drainTimer = setTimeout(() => stores.dispose(), DRAIN_MS);
   };
   const pause = (): void => stop({ state: 'paused' });
   const halt = (error: unknown): void => {
@@ -163,7 +153,9 @@ async function work(
     refuseIfOvertaken(journal, ledger);
     const spec = journal.get('spec');
     await using hooks = await startJobHooks(journal, spec);
-    const crew = localCrew({ store, courier });
+    const hire = { journal, courier, monitor, stores, halt, hasLostRedis };
+    await using fleet = redis ? await (await import('./fleet/starter/hire.ts')).hireFleet(redis, hire) : undefined;
+    const crew = fleet?.crew ?? localCrew({ store, courier });
     const opened = await behaviourOf(spec).open(
       { journal, store, courier, crew, openStore: open, hasWord: options.hasWord ?? false },
       spec,

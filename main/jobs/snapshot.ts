@@ -34,6 +34,7 @@ export function snapshotOf(journal: Journal, isHeldHere = false): JobSnapshot {
     file: journal.get('file') ?? undefined,
     target,
     pace: journal.get('pace'),
+    redis: journal.get('status').redis,
     state: wasKilled ? 'paused' : state,
     problem: wasKilled ? { code: 'interrupted' } : problem,
     notes,

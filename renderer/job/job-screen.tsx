@@ -9,6 +9,7 @@ import { EntityGrid } from '../browse/entity-grid.tsx';
 import { SignIn } from '../database/sign-in.tsx';
 import { Confirm, ProblemCard, Screen, SmallButton } from '../parts/layout.tsx';
 import { StateTag } from '../parts/tag.tsx';
+import { chooseWorkersAt, chosenRedis, WorkersCard, WorkersChoice } from '../parts/workers.tsx';
 import { proxyFor } from '../shell/state.ts';
 import { JobActions } from './job-actions.tsx';
 import { ProgressCards } from './progress-cards.tsx';
@@ -21,18 +22,22 @@ const NO_SAMPLES: readonly Sample[] = [];
 
 function Job({ snapshot, resumeAtOnce }: { snapshot: JobSnapshot; resumeAtOnce: boolean }): ReactNode {
   const words = say.window.job;
-  const { id, type, state, target, kind, toKind, createdAt } = snapshot;
+  const { id, type, state, target, kind, toKind, createdAt, redis, live } = snapshot;
   const shownKind = toKind ?? kind;
   const detail = useAnswer('jobDetail', { job: id }, { everyMs: isUnfinished(state) && LOOK_AGAIN_MS }).data;
   const [isCancelling, cancelling] = useDisclosure();
   const stopping = useAction(async (how: 'pause' | 'cancel') => noteSnapshot(await call(how, { job: id })));
   const resuming = useAction(async (options: Omit<InputOf<'resume'>, 'job'>) =>
-    noteSnapshot(await call('resume', { job: id, proxy: proxyFor(target), ...options })),
+    noteSnapshot(await call('resume', { job: id, proxy: proxyFor(target), redis: redis && chosenRedis(), ...options })),
   );
   const locate = async (): Promise<void> => {
     const movedTo = await call('chooseFile', { purpose: 'data' });
     if (movedTo) resuming.mutate({ movedTo });
   };
+  const resumesAt = isUnfinished(state) ? redis : undefined;
+  useEffect(() => {
+    if (resumesAt) chooseWorkersAt(resumesAt);
+  }, [resumesAt]);
   const resumeIfAsked = useEffectEvent(() => resumeAtOnce && resuming.mutate({}));
   useEffect(() => void resumeIfAsked(), []);
 
@@ -81,6 +86,12 @@ function Job({ snapshot, resumeAtOnce }: { snapshot: JobSnapshot; resumeAtOnce: 
         )}
       </ProblemCard>
       <ProgressCards snapshot={snapshot} />
+      {live?.workers?.[0] && <WorkersCard workers={live.workers} />}
+      {state === 'paused' && redis && (
+        <div className="card">
+          <WorkersChoice />
+        </div>
+      )}
       {state === 'done' && (type === 'upload' || (type === 'copy' && !kind.includes(', '))) ? (
         <Tabs defaultValue="entities" className="fills tabs" keepMounted={false}>
           <Tabs.List>

@@ -9,6 +9,7 @@ import { changeSettings, useSettings } from '../shell/settings.ts';
 import { ChoiceCard, Figure, Note, SmallButton } from './layout.tsx';
 import { hasCaps, PaceFields } from './pace-fields.tsx';
 import { RateChart } from './rate-chart.tsx';
+import { WorkersChoice } from './workers.tsx';
 
 const timeOf = (estimate: Estimate | undefined): string | undefined =>
   estimate && duration(estimate.seconds.low, estimate.seconds.high);
@@ -135,6 +136,7 @@ export function PaceCard({ pace, onChange, estimates, compress, withChart = true
           )}
         </Group>
       )}
+      <WorkersChoice />
       {withChart && (
         <>
           <Text size="xs" c="dimmed" mb={-18}>

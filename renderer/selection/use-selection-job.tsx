@@ -8,6 +8,7 @@ import { type DownloadRequest, type SelectionJob, type Survey, workedTarget } fr
 import { databaseIdentity } from '../../common/target.ts';
 import { call, noteSnapshot, problemOf, useAction, useAnswer } from '../engine.ts';
 import { CommandNote, EstimateCards, PaceCard } from '../parts/estimate-views.tsx';
+import { chosenRedis } from '../parts/workers.tsx';
 import { useSettings } from '../shell/settings.ts';
 import { show } from '../shell/state.ts';
 
@@ -56,7 +57,7 @@ export function useSelectionJob(draft: WithoutPace<SelectionJob>, onStarted?: ()
   };
   const command = useAnswer('selectionCommand', { job }, { keepLast: true }).data;
   const starting = useAction(async (changes: LastChanges) => {
-    const snapshot = await call('startSelection', { job: { ...job, ...changes }, size: size! });
+    const snapshot = await call('startSelection', { job: { ...job, ...changes }, size: size!, redis: chosenRedis() });
     noteSnapshot(snapshot);
     onStarted?.();
     show({ name: 'job', job: snapshot.id });

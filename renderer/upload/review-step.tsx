@@ -7,6 +7,7 @@ import type { UploadRequest } from '../../common/upload.ts';
 import { call, noteSnapshot, problemOf, useAction, useAnswer } from '../engine.ts';
 import { CommandNote, EstimateCards, PaceCard } from '../parts/estimate-views.tsx';
 import { StartButton } from '../parts/start-button.tsx';
+import { chosenRedis } from '../parts/workers.tsx';
 import { ProblemCard } from '../parts/layout.tsx';
 import { useSettings } from '../shell/settings.ts';
 import { show } from '../shell/state.ts';
@@ -79,6 +80,7 @@ export function ReviewStep({ upload }: { upload: Upload }): ReactNode {
       ...request!,
       ...(isRehearsal && rehearsal),
       records: check?.workload.read,
+      redis: isRehearsal ? undefined : chosenRedis(),
     });
     noteSnapshot(snapshot);
     const { waiting } = useDraft.getState();

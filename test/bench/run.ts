@@ -9,6 +9,7 @@ import { shapes } from './shapes.ts';
 import { starting } from './starting.ts';
 import { scale, slowLine, uploads } from './uploads.ts';
 import { window } from './window.ts';
+import { workers } from './workers.ts';
 
 const SUITES = {
   uploads,
@@ -18,6 +19,7 @@ const SUITES = {
   formats,
   shapes,
   jobs,
+  workers,
   window,
   starting,
   emulator,

@@ -3,6 +3,7 @@ import type { LimitingFactor } from '../../pace.ts';
 import type { Target } from '../../target.ts';
 import { bytes, clock, dateAndTime, duration, fileName, list, number } from '../format.ts';
 import type { Comparison } from '../../upload.ts';
+import { fleet } from './features/fleet.ts';
 import { count, entities } from './words.ts';
 
 /** Wording that the window and the command line share. */
@@ -103,6 +104,12 @@ export const jobs = {
         return 'Going as fast as the line and the store allow.';
       case 'computer':
         return 'Going as fast as this computer can work.';
+      case 'workers':
+        return fleet.waitingForWorker(hold.refusals);
+      case 'redis':
+        return fleet.waitingForRedis(hold.redis, hold.since);
+      case 'fleet':
+        return fleet.atWorkersPace;
       case 'queue':
         return 'Waiting for another job to finish.';
       case 'starting':

@@ -1,5 +1,6 @@
 import type { jobs as english } from '../en/jobs.ts';
 import { bytes, clock, dateAndTime, duration, fileName, list, number } from '../format.ts';
+import { fleet } from './features/fleet.ts';
 import { count, entities, spaced } from './words.ts';
 
 export const jobs: typeof english = {
@@ -94,6 +95,12 @@ export const jobs: typeof english = {
         return '正以网络和存储允许的最快速度运行。';
       case 'computer':
         return '正以本机能达到的最快速度运行。';
+      case 'workers':
+        return fleet.waitingForWorker(hold.refusals);
+      case 'redis':
+        return fleet.waitingForRedis(hold.redis, hold.since);
+      case 'fleet':
+        return fleet.atWorkersPace;
       case 'queue':
         return '正在等待其他任务完成。';
       case 'starting':

@@ -74,12 +74,13 @@ export const selectionHandlers = (queue: JobQueue): Handlers<Names> => ({
 
   selectionCommand: ({ job }) => commandFor(job),
 
-  async startSelection({ job, size }) {
+  async startSelection({ job, size, redis }) {
     const planned = await planSelectionJob(job, size);
     await checkTables(planned.spec);
     const target = workedTarget(job);
     return queue.add(createJob(planned), {
       proxy: target.type === 'sandbox' ? undefined : target.proxy,
+      redis,
     });
   },
 

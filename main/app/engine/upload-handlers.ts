@@ -118,12 +118,12 @@ export const uploadHandlers = (queue: JobQueue): Handlers<Names> => ({
   estimateUpload: ({ workload, ...conditions }) => estimateUpload(workload, conditions),
   uploadCommand: (request) => commandFor({ type: 'upload', ...request }),
 
-  async upload(request) {
+  async upload({ redis, ...request }) {
     const source = await sourceFor(await open(request.file, request.mapping.source), request);
     const proxy = request.target.type === 'sandbox' ? undefined : request.target.proxy;
     const job = await createUpload(source, request, request);
     if (source.layout.staged) detections.forget(request.file);
-    return queue.add(job, { proxy });
+    return queue.add(job, { proxy, redis });
   },
 
   async compare(draft, context) {

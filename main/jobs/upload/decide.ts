@@ -3,6 +3,7 @@ import { readerFor } from '../../formats/index.ts';
 import type { Block, Position } from '../../formats/records.ts';
 import { type Converted, OUTCOME, type RecordRejection } from '../../mapping/converted.ts';
 import { HASH_WORDS } from '../../mapping/key-hash.ts';
+import type { Crew } from '../crew.ts';
 import { countRecords, ownerOf } from '../owners.ts';
 import { runOnThreads, threadsFor } from '../threads/pool.ts';
 import type { Reject } from '../work.ts';
@@ -29,7 +30,7 @@ export interface TakenKeys {
 export interface Cutting {
   readonly blockBytes?: number;
   readonly threads?: number;
-  readonly each?: typeof runOnThreads;
+  readonly crew?: Crew;
   readonly onProgress?: (() => void) | undefined;
 }
 
@@ -53,7 +54,7 @@ function convertedBlocks(
   const blocks = readerFor(layout).blocks(file, layout, from, cutting.blockBytes);
   // Hooks live on the thread that initialized them.
   const threads = conversion.attached?.hooks ? 0 : (cutting.threads ?? threadsFor(size));
-  return (cutting.each ?? runOnThreads)('convert', { layout, conversion }, blocks, threads);
+  return (cutting.crew?.each ?? runOnThreads)('convert', { layout, conversion }, blocks, threads);
 }
 
 /** Duplicates are decided here, on one thread and in file order, so the result never depends on timing. */
@@ -66,10 +67,11 @@ export async function* decidedBlocks(
   const lastWins = source.duplicates === 'last' && source.conversion.mapping.key !== 'auto';
   // Which row is last can only be known from the rest of the file. Records can share a line, so they are counted.
   let counted = 1;
-  for await (const [{ lines }, { outcomes, keyHashes, owners }] of lastWins
+  for await (const [{ lines }, { outcomes, keyHashes, owners, mutations }] of lastWins
     ? convertedBlocks(source, from, cutting)
     : []) {
     cutting.onProgress?.();
+    cutting.crew?.release(mutations);
     for (let row = 0; row < outcomes.length; row++)
       if (hasKey(outcomes[row])) own.set(keyHashes, row * HASH_WORDS, counted + ownerOf(owners, row));
     counted += lines.length;

@@ -64,7 +64,7 @@ async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
 
   async function* unitsOfFile(from: Position | undefined, taken: TakenKeys): AsyncGenerator<Unit> {
     let seen = journal.totals().read;
-    const cutting = { each: crew.each, onProgress: () => courier.wakeup.throwIfStopped() };
+    const cutting = { crew, onProgress: () => courier.wakeup.throwIfStopped() };
     for await (const decided of decidedBlocks(source, from, taken, cutting)) {
       const { block, converted, rows, claims } = decided;
       const read = block.lines.length;
