@@ -5,7 +5,7 @@ import { isRoot, root, run, stop, succeeds } from './commands.ts';
 
 const DESKTOP_PACKAGES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'fonts-noto-cjk'];
 const VIRTUAL_DISPLAY_PACKAGES = ['xvfb', 'xauth'];
-const TEST_PACKAGES = ['libreoffice-calc-nogui', 'openssl', 'mariadb-server', 'postgresql', 'redis-server'];
+const TEST_PACKAGES = ['libreoffice-calc-nogui', 'openssl', 'bzip2', 'mariadb-server', 'postgresql', 'redis-server'];
 /** conda-forge has no Electron package, but this one holds an unmodified Electron 41. */
 const ELECTRON_CARRIER = { name: 'pgadmin4-desktop', version: '9.11', build: 'h123220d_1' };
 

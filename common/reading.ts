@@ -105,6 +105,8 @@ export interface Layout extends Dialect {
   readonly name?: string | undefined;
   /** The file that the input was unpacked or read into. */
   readonly staged?: string | undefined;
+  /** How many there are, where staging has counted them. */
+  readonly records?: number | undefined;
   /** Where the input breaks off. The records before that can be read. */
   readonly broken?: Problem | undefined;
 }

@@ -61,6 +61,7 @@ export async function stageRows(
   staging: Staging,
 ): Promise<Detection> {
   const firstRows: Detection['firstRows'][number][] = [];
+  let records = 0;
   let firstProblem: Problem | undefined;
   const staged = await stage(
     source.batches,
@@ -70,6 +71,7 @@ export async function stageRows(
         if (content && 'cells' in content)
           firstRows.push({ line, cells: content.cells.slice(0, SHOWN_CELLS).map(excerpt) });
         else firstProblem ??= content ?? undefined;
+      records += rows.length;
       return stagedRows(rows);
     },
     staging,
@@ -87,6 +89,7 @@ export async function stageRows(
     ...staged,
     format,
     columns,
+    records,
     types,
     encoding,
     headerRow,

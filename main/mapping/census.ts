@@ -1,6 +1,12 @@
-import { KEY_COLUMN, type Mapping, type PropertyRule, type PropertyType } from '../../common/mapping.ts';
+import {
+  KEY_COLUMN,
+  type Mapping,
+  PROPERTY_TYPES,
+  type PropertyRule,
+  type PropertyType,
+} from '../../common/mapping.ts';
 import type { DownloadRequest } from '../../common/selection.ts';
-import type { Entity } from '../datastore/values.ts';
+import type { Entity, Value } from '../datastore/values.ts';
 import { byName } from '../datastore/wire/encode.ts';
 import { nameColumns } from '../formats/csv/header.ts';
 import { REJECT_COLUMNS, SORT } from '../formats/records.ts';
@@ -8,12 +14,18 @@ import type { Capacity } from '../formats/writers.ts';
 import { isIndexed, naturalType } from './cells/plain.ts';
 import { columnSpooledAs } from './output/columns.ts';
 
-type Sort = PropertyType | 'null' | 'blank' | 'unindexed';
+/** An array is `json`, and is counted once more by its elements if they are of one plain type. */
+type Sort = PropertyType | 'null' | 'blank' | 'unindexed' | `${PropertyType}[]`;
 
 /** How often each property of some entities is of each sort. It survives JSON, and adds up. */
 export interface Census {
   entities: number;
   readonly properties: [name: string, counts: Partial<Record<Sort, number>>][];
+}
+
+function elementType([first, ...others]: readonly Value[]): PropertyType | undefined {
+  const type = first && others.every((other) => other.type === first.type) ? naturalType(first) : undefined;
+  return type === 'json' ? undefined : type;
 }
 
 export class CensusTaker {
@@ -24,6 +36,8 @@ export class CensusTaker {
     this.#entities++;
     for (const [name, value] of properties) {
       this.#tally(name, value.value === '' ? 'blank' : (naturalType(value) ?? 'null'), 1);
+      const element = value.type === 'array' ? elementType(value.value) : undefined;
+      if (element) this.#tally(name, `${element}[]`, 1);
       if (!isIndexed(value)) this.#tally(name, 'unindexed', 1);
     }
   }
@@ -49,20 +63,25 @@ const commonest = <Name extends string>(counts: Partial<Record<Name, number>>): 
 
 /** The rule under which most of a property's values are plain cells. */
 export function ruleFor(
-  { null: nulls = 0, blank = 0, unindexed = 0, ...types }: Partial<Record<Sort, number>>,
+  { null: nulls = 0, blank = 0, unindexed = 0, ...others }: Partial<Record<Sort, number>>,
   entities: number,
   { sorts }: Capacity,
 ): Omit<PropertyRule, 'name'> {
-  const type = commonest(types) ?? 'string';
+  const types = Object.fromEntries(PROPERTY_TYPES.flatMap((each) => (others[each] ? [[each, others[each]]] : [])));
+  const usual = (commonest(types) ?? 'string') as PropertyType;
+  const listed = usual === 'json' && sorts.includes(SORT.list) ? PROPERTY_TYPES : [];
+  const element = listed.find((each) => (others[`${each}[]`] ?? 0) * 2 > others.json!);
+  const type = element ?? usual;
   const present = Object.values(types).reduce((total, count) => total + count, nulls + blank);
   // An empty cell stands for the commonest of what the format has no way of its own to say.
   const empty = commonest({
     null: nulls + 0.5,
     omit: sorts.includes(SORT.absent) ? 0 : entities - present,
-    keep: type === 'string' && !sorts.includes(SORT.text) ? blank : 0,
+    keep: usual === 'string' && !sorts.includes(SORT.text) ? blank : 0,
   });
   return {
     type,
+    ...(element && { list: true }),
     ...(type === 'double' && { decimal: 'point' as const }),
     ...(unindexed * 2 > present && { indexed: false }),
     ...(empty !== 'null' && { empty }),

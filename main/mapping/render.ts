@@ -1,7 +1,7 @@
 import { columnsOfProperty, isWholePath, type Mapping, type PropertyRule } from '../../common/mapping.ts';
 import { formatKeyPath } from '../datastore/key-text.ts';
 import { sameValue } from '../datastore/same-content.ts';
-import type { Entity, Partition, Value } from '../datastore/values.ts';
+import { type Entity, makeValue, type Partition, type Value } from '../datastore/values.ts';
 import { type Cells, SORT, type Sort, withSorts } from '../formats/records.ts';
 import type { Capacity, Column } from '../formats/writers.ts';
 import { coordinateText, plainText } from './cells/plain.ts';
@@ -37,7 +37,7 @@ function blankSorts({ sorts }: Capacity): Sort[] {
   return sorts.includes(SORT.null) ? own : [...own, SORT.loose];
 }
 
-/** JSON, and the names in a key's path, with what the format cannot hold as escapes. */
+/** JSON with what the format cannot hold as escapes. */
 function escaper({ unfit }: Capacity): (json: string) => string {
   if (!unfit) return (json) => json;
   const each = new RegExp(unfit, `${unfit.flags.replace('g', '')}g`);
@@ -45,12 +45,19 @@ function escaper({ unfit }: Capacity): (json: string) => string {
   return (json) => json.replace(each, (found) => found.replace(/[^]/g, escape));
 }
 
+const holds = ({ unfit }: Capacity, text: string): boolean => !unfit || text.search(unfit) < 0;
+
 /** Keys made from a template or a hash cannot be taken apart again, and have no column. */
-function keyColumns({ key, parent = [] }: Mapping, { capacity }: Rendering): RenderedColumn[] {
+function keyColumns({ key, parent = [] }: Mapping, { capacity, home }: Rendering): RenderedColumn[] {
   const text = sortAmong(capacity, SORT.text);
-  const escaped = escaper(capacity);
-  if (isWholePath(key))
-    return [{ name: key.from, type: 'key', cell: (entity) => [escaped(formatKeyPath(entity.key!.path)), text] }];
+  if (isWholePath(key)) {
+    const escaped = escaper(capacity);
+    const cell = (entity: Entity): SortedCell => {
+      const spelled = formatKeyPath(entity.key!.path);
+      return [holds(capacity, spelled) ? spelled : escaped(typedCell(makeValue('key', entity.key!), home)), text];
+    };
+    return [{ name: key.from, type: 'key', cell }];
+  }
   const literal = sortAmong(capacity, SORT.literal, SORT.text);
   return [...parent, key].flatMap((rule, depth, rules): RenderedColumn[] => {
     if (rule === 'auto' || 'template' in rule || 'hash' in rule) return [];
@@ -78,7 +85,7 @@ function valueWriter(
 
   const one = (value: Value): SortedCell | undefined => {
     const plain = plainText(value, rule, home);
-    if (!plain || isTypedCell(plain) || (capacity.unfit && plain.search(capacity.unfit) >= 0)) return undefined;
+    if (!plain || isTypedCell(plain) || !holds(capacity, plain)) return undefined;
     const formatted = split === undefined ? format(value) : undefined;
     if (formatted !== undefined) return [formatted, text];
     if (value.type === 'null' && literal === SORT.literal) return undefined;

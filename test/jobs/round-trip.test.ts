@@ -1,14 +1,20 @@
 import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { sortableKey } from '../../main/datastore/key-order.ts';
 import { makeValue, type Value } from '../../main/datastore/values.ts';
 import { identifier, name, valuesIn } from '../support/arbitraries.ts';
 import { longshore } from '../support/command.ts';
-import { scratch } from '../support/files.ts';
+import { stopDatabases } from '../support/databases.ts';
+import { outputs } from '../support/formats.ts';
 import { ALL_STORES, describeOn, newPlace } from '../support/places.ts';
 
+afterAll(stopDatabases);
+
 describeOn(ALL_STORES, 'download then upload', (store) => {
-  test.each(['all.entities.ndjson', 'all.csv'])('gives identical entities through %s', async (fileName) => {
+  // What an emulator does to a value is the same whatever the format.
+  const tried = outputs().filter(({ name: format }) => store === 'sandbox' || /^(?:csv|entities)/.test(format));
+  test.for(tried)('gives identical entities through $name', async ({ place: placeFor, flags, skipped }, { skip }) => {
+    skip(Boolean(skipped), String(skipped));
     let run = 0;
     await fc.assert(
       fc.property(fc.noShrink(fc.integer()), async (seed) => {
@@ -40,8 +46,8 @@ describeOn(ALL_STORES, 'download then upload', (store) => {
         }));
         await from.put([...new Map(entities.map((entity) => [sortableKey(entity.key), entity])).values()]);
 
-        const file = scratch(`${run}/${fileName}`);
-        expect(await longshore('download', file, '--kind', 'Item', from.flags)).toMatchObject({ status: 0 });
+        const file = await placeFor(run);
+        expect(await longshore('download', file, '--kind', 'Item', flags, from.flags)).toMatchObject({ status: 0 });
         expect(await longshore('upload', file, to.flags)).toMatchObject({ status: 0 });
         // Keys that pointed into the source point into the destination.
         const spelled = async (place: typeof from) =>

@@ -49,7 +49,7 @@ export const wizard = {
     anyLineEnd: 'Any line end',
     detected: 'Detected',
     entities: (kinds: readonly string[], properties: number) =>
-      `Datastore's own entity JSON, which is stored exactly as it is: ${list(kinds.slice(0, 8))}${kinds.length > 8 ? ' and more' : ''}, with ${count(properties, 'property', 'properties')}.`,
+      `Whole Datastore entities, which are stored exactly as they are: ${list(kinds.slice(0, 8))}${kinds.length > 8 ? ' and more' : ''}, with ${count(properties, 'property', 'properties')}.`,
     foundMapping: 'This file was downloaded with a mapping, which is used so that its entities come back as they were.',
     sameColumns: (file: string, kind: string) => `${file} had the same columns, and was uploaded to ${kind}.`,
     useEarlier: 'Use its mapping',

@@ -45,7 +45,7 @@ export const wizard: typeof english = {
     anyLineEnd: '任意换行符',
     detected: '自动识别',
     entities: (kinds, properties) =>
-      spaced`Datastore 原生实体 JSON，将原样存储：${list(kinds.slice(0, 8))}${kinds.length > 8 ? '等' : ''}，共 ${count(properties, '个属性')}。`,
+      spaced`完整的 Datastore 实体，将原样存储：${list(kinds.slice(0, 8))}${kinds.length > 8 ? '等' : ''}，共 ${count(properties, '个属性')}。`,
     foundMapping: '此文件下载时附带了映射，将使用该映射原样还原实体。',
     sameColumns: (file, kind) => `${file} 的列与此文件相同，已上传到 ${kind}。`,
     useEarlier: '使用它的映射',

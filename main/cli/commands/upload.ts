@@ -170,13 +170,13 @@ export const upload: Handler = async ([file], options) => {
   const kindIsEmpty = await areEmpty(link, kindsOf(source));
   if (request.deleteMissing && mapping.key === 'auto') throw new Failure({ code: 'deleteNeedsKeys' });
 
-  const choice = kindIsEmpty ? undefined : choiceNeeded(mapping, request);
+  const choice = kindIsEmpty ? undefined : choiceNeeded(source, request);
   const begun = choice && unfinishedJobOn(target, kind, opened.file);
   if (choice && !dryRun) throw new Failure(begun?.sameFile ? { code: 'resumeInstead', job: begun.job, kind } : choice);
   tell(
     say.command[dryRun ? 'rehearsing' : 'uploading'](
       fileName(opened.file),
-      kind,
+      kindsOf(source).join(', '),
       say.jobs.targetName(target),
       say.jobs.place(target),
     ),
@@ -194,7 +194,7 @@ export const upload: Handler = async ([file], options) => {
     throw new Failure({ code: 'tooManyRejects', rejected: check.rejected, limit: maxRejects });
   }
 
-  const workload = check?.workload ?? roughWorkload(opened, source.conversion);
+  const workload = check?.workload ?? roughWorkload(opened, source.conversion, records);
   // Timing the line takes seconds on a slow one, which is worth it only for a dry run or a job that is billed.
   const line = await probeLine(
     link.store,

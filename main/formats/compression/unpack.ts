@@ -21,6 +21,7 @@ const STREAMS: readonly { signature: RegExp; load: () => Promise<Decompressor> }
   { signature: /^(?:\x28\xb5\x2f\xfd|[P-_]\x2a\x4d\x18)/, load: async () => (await import('./zstd.ts')).unzstd },
 ];
 const PACKED_ENDING = new RegExp(`\\.(?:${COMPRESSED_EXTENSIONS.join('|')})$`, 'i');
+const SIGNATURE_BYTES = 10;
 const ZIP = /^PK(?:\x03\x04|\x05\x06)/;
 /** xz, 7-Zip and RAR. */
 const OTHER_PACKING = /^(?:\xfd7zXZ\0|7z\xbc\xaf\x27\x1c|Rar!\x1a\x07)/;
@@ -36,7 +37,9 @@ const baseName = (member: string): string => path.posix.basename(member);
 /** Undefined if the file is not compressed, whatever its name. */
 export async function openPacked(file: string, reading: Reading): Promise<Packed | undefined> {
   await using input = await openInput(file);
-  const opening = (await readAt(input, 0, 10)).toString('latin1');
+  const opening = (await readAt(input, 0, SIGNATURE_BYTES)).toString('latin1');
+  if (opening.length < SIGNATURE_BYTES && PACKED_ENDING.test(file))
+    throw new Failure({ code: 'packedCutOff', file, unpacked: 0 });
   if (ZIP.test(opening)) return await openMember(file, reading);
   if (OTHER_PACKING.test(opening)) throw new Failure({ code: 'unknownPacking', file });
   const decompress = await STREAMS.find(({ signature }) => signature.test(opening))?.load();

@@ -72,7 +72,7 @@ export async function createUpload(
   const { file, size, layout, conversion, duplicates } = source;
   const { target, pace, compress, ifExists, append, deleteMissing, noUndo } = request;
   if (deleteMissing && conversion.mapping.key === 'auto') throw new Failure({ code: 'deleteNeedsKeys' });
-  const { records, retryOf } = known;
+  const { records = layout.records, retryOf } = known;
   const fingerprint = await fingerprintOf(dataFileOf(file, layout));
   if (fingerprint.size !== size) throw new Failure({ code: 'inputChanged', file });
   const { kind } = conversion.mapping;

@@ -10,6 +10,8 @@ import { tryLock } from '../locks.ts';
 const SETTLED_MS = 10_000;
 
 const ownFolders = new Map<string, string>();
+const untilExit = new DisposableStack();
+process.once('exit', () => untilExit.dispose());
 
 function removeAbandoned(scratch: string): void {
   for (const name of readdirSync(scratch)) {
@@ -26,10 +28,8 @@ function newFolder(scratch: string): string {
   const folder = path.join(scratch, randomUUID());
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const lock = tryLock(path.join(folder, 'lock'))!;
-  process.once('exit', () => {
-    lock[Symbol.dispose]();
-    rmSync(folder, { recursive: true, force: true });
-  });
+  untilExit.defer(() => rmSync(folder, { recursive: true, force: true }));
+  untilExit.use(lock);
   removeAbandoned(scratch);
   return folder;
 }

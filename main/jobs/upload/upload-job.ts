@@ -47,7 +47,7 @@ async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
   const source: UploadSource = { ...spec, layout, conversion, file: journal.get('file')!, size: fingerprint.size };
 
   const counters = await openCounters(context, conversion.mapping);
-  const choice = choiceNeeded(conversion.mapping, spec);
+  const choice = choiceNeeded(source, spec);
   const chosen = await chooseIfExists(context, spec.ifExists, choice && new Failure(choice));
   const ifExists = conversion.mapping.key === 'auto' ? undefined : chosen;
 

@@ -33,18 +33,23 @@ export function countOutcome({ outcomes }: Converted, rows: readonly number[], o
   return rows.filter((row) => outcomes[row] === outcome).length;
 }
 
-/** The whole file's workload, going by its first block. */
-export function roughWorkload({ firstRecords, firstShare, size }: OpenedFile, conversion: Conversion): Workload {
+/** The whole file's workload, going by its first block and by how many records it has, if that is known. */
+export function roughWorkload(
+  { firstRecords, firstShare, size, layout }: OpenedFile,
+  conversion: Conversion,
+  records = layout.records,
+): Workload {
   const converted = blockConverter(withoutHooks(conversion))(
     firstRecords.map(({ record }) => record),
     firstRecords.length,
   );
   const rows = rowsOf(converted.mutations);
-  const scaled = (count: number): number => Math.round(count / firstShare);
+  const scaled = (count: number): number =>
+    Math.round(records ? (count * records) / firstRecords.length : count / firstShare);
   return {
     read: scaled(firstRecords.length),
     entities: scaled(rows.length),
-    bytes: scaled(converted.mutations.bytes.length),
+    bytes: Math.round(converted.mutations.bytes.length / firstShare),
     allocated: scaled(countOutcome(converted, rows, OUTCOME.needsId)),
     reserved: scaled(countOutcome(converted, rows, OUTCOME.keyedToReserve)),
     seconds: size / USUAL_BYTES_A_SECOND,
