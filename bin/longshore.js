@@ -6,7 +6,8 @@ import { constants } from 'node:os';
 import { NODE_ADVICE, nodeIsRecent, toolchainNode } from './node-version.js';
 
 if (nodeIsRecent) {
-  module.enableCompileCache();
+  // Threads take the cache's place from the environment.
+  process.env.NODE_COMPILE_CACHE ??= module.enableCompileCache().directory ?? '';
   await import(new URL('../dist/cli.js', import.meta.url).href);
 } else if (existsSync(toolchainNode)) {
   // The channel closes when this process dies, however it dies, and the command then stops with it.

@@ -60,9 +60,10 @@ export function delivery(crew: Crew, work: Work, journal: Journal, ledger: Ledge
     async refuse({ unit, rows }, detail) {
       const problem = { code: 'rowRefused', detail } as const;
       const isOfInput = work.reject && unit.receipt.digests[rows[0]!] !== NOTHING_STORED;
+      const keyed = byKey(unit, rows[0]!, problem);
       const reject = isOfInput
-        ? await work.reject!(journal.positionAfter(unit.id - 1), ownerOf(journal.owners(unit.id), rows[0]!), problem)
-        : byKey(unit, rows[0]!, problem);
+        ? { ...keyed, ...(await work.reject!(journal.positionAfter(unit.id - 1), keyed.row, problem)) }
+        : keyed;
       if (journal.settle([{ unit: unit.id, outcome: 'rejected', rows, rejects: [reject] }]).has(unit.id)) release(unit);
     },
   };

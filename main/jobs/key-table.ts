@@ -47,9 +47,10 @@ export class KeyTable {
     }
   }
 
-  addEntries(entries: Uint32Array, except?: ReadonlySet<number | undefined>): void {
+  addEntries(entries: Uint32Array, except?: (hashes: Uint32Array, at: number, line: number) => boolean): void {
     for (let at = 0; at < entries.length; at += ENTRY_WORDS) {
-      if (!except?.has(entries[at + HASH_WORDS])) this.set(entries, at, entries[at + HASH_WORDS]!);
+      const line = entries[at + HASH_WORDS]!;
+      if (!except?.(entries, at, line)) this.set(entries, at, line);
     }
   }
 }

@@ -1,16 +1,22 @@
-import { parentPort, workerData } from 'node:worker_threads';
+import { on } from 'node:events';
+import { parentPort } from 'node:worker_threads';
 import type { Converted } from '../../mapping/converted.ts';
-import { type InputOf, setUp, type SetupOf, type TaskName } from './tasks.ts';
+import type { Written } from '../../formats/writers.ts';
+import { setUp } from './tasks.ts';
+import type { Order } from './thread.ts';
 
-const { name, setup } = workerData as { name: TaskName; setup: SetupOf<TaskName> };
-const run = await setUp(name, setup);
+/** The bulk of an output is handed over and not copied, unless it lies in Node's shared pool. */
+function bulkOf(output: Partial<Converted & Written>): ArrayBuffer[] {
+  const { buffer } = output.mutations?.bytes ?? output.bytes ?? {};
+  return buffer instanceof ArrayBuffer && buffer.byteLength > Buffer.poolSize ? [buffer] : [];
+}
 
-parentPort!.on('message', (input: InputOf<TaskName>) => {
-  const output: object = run(input);
-  const buffers = 'mutations' in output ? [(output as Converted).mutations.bytes.buffer] : [];
-  // A small one may be Node's shared pool, which cannot be handed over.
-  parentPort!.postMessage(
-    output,
-    buffers.filter(({ byteLength }) => byteLength > Buffer.poolSize),
-  );
-});
+let run: ((input: never) => object) | undefined;
+for await (const [order] of on(parentPort!, 'message') as AsyncIterable<[Order]>) {
+  if ('task' in order) {
+    run = await setUp(order.task, order.setup as never);
+  } else {
+    const output = run!(order.input as never);
+    parentPort!.postMessage(output, bulkOf(output));
+  }
+}

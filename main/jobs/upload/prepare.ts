@@ -13,6 +13,7 @@ import { type Converted, OUTCOME } from '../../mapping/converted.ts';
 import type { Crew } from '../crew.ts';
 import { type Meeting, meetStored, type Met, reserveIds, resolveExisting } from '../existing.ts';
 import { callInChunks, type Link } from '../reads.ts';
+import { keyText } from '../scan/selected.ts';
 import type { Preparation } from '../work.ts';
 import { type Decided, rejectOf } from './decide.ts';
 import type { UploadSource } from './spec.ts';
@@ -52,7 +53,10 @@ export async function prepareRows(
       ? { ifExists: source.ifExists ?? ('reject' as const), freeKind: key === 'auto' ? undefined : kind }
       : { ifExists };
   const { misfits, ...met } = await crew.run('meetRows', { outcomes, mutations, rows, owners, counters, ...meeting });
-  const tooLarge = misfits.map((misfit) => rejectOf(source, block, misfit));
+  const tooLarge = misfits.map((misfit) => {
+    const row = owners ? owners.indexOf(misfit.record) : misfit.record;
+    return { ...rejectOf(source, block, misfit), key: keyText(mutationAt(receipt.keys, row)!.key) };
+  });
   return { ...met, skipped: skipped + met.skipped, rejects: [...rejects, ...tooLarge] };
 }
 

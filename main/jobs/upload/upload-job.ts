@@ -12,32 +12,17 @@ import { dropJoins, withKeptJoins } from '../attachments/attach.ts';
 import { openCounters } from '../counters/counting.ts';
 import { chooseIfExists, WHEN_CHANGED } from '../existing.ts';
 import type { JobBehaviour } from '../job-behaviour.ts';
-import { jobsFolder, Journal } from '../journal.ts';
 import type { ScanPosition } from '../scan/scan.ts';
 import { setUp } from '../threads/tasks.ts';
 import type { Unit, Work, WorkContext } from '../work.ts';
 import { choiceNeeded } from './choice.ts';
 import { decidedBlocks, rejectOf, type TakenKeys } from './decide.ts';
-import { KeyTable } from '../key-table.ts';
 import { missingUnits } from './missing.ts';
 import { prepareRows, rebuildRows } from './prepare.ts';
 import { saveRejects } from './rejects-file.ts';
 import { keptInput } from './scratch.ts';
 import type { UploadSource, UploadSpec } from './spec.ts';
-
-/** A retry must not undo its original's choice among duplicates, so it is told of the keys that were sent. */
-function takenKeys(journal: Journal): TakenKeys {
-  const own = KeyTable.of(journal.claims());
-  let inherited: KeyTable | undefined;
-  for (let id = journal.get('heading').retryOf; id && existsSync(path.join(jobsFolder(), id));) {
-    using original = Journal.open(id);
-    const neverWritten = new Set(original.rejects().map(({ line }) => line));
-    inherited ??= new KeyTable();
-    for (const claims of original.claims()) inherited.addEntries(claims, neverWritten);
-    id = original.get('heading').retryOf;
-  }
-  return { own, inherited };
-}
+import { takenKeys } from './taken-keys.ts';
 
 async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
   const { journal, courier, crew } = context;

@@ -1,0 +1,139 @@
+// What the engine makes of nested and typed records, whichever reader they come from.
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { makeValue } from '../../main/datastore/values.ts';
+import { longshore, totalsOf } from '../support/command.ts';
+import { fileOf, scratch } from '../support/files.ts';
+import { corpus, lacksCorpus } from '../support/needs.ts';
+import { describeOn, newPlace } from '../support/places.ts';
+import { onCommit, relayTo } from '../support/relay.ts';
+import { grpcError } from '../support/grpc-server.ts';
+import { integer, string } from '../support/values.ts';
+
+const sandbox = newPlace();
+const mapping = (text: string) => ['--mapping', fileOf(`longshore: 1\nkind: Item\n${text}`, 'm.yaml')];
+
+test('JSON keeps the type of each value, and tells null from absent and from empty', async () => {
+  const file = fileOf(
+    `[{"id":1,"big":9223372036854775807,"one":1.0,"code":"12","mixed":1,"at":"2024-01-02T03:04:05Z","o":{"a":[1,2.0]},"s":""},
+      {"id":2,"big":null,"one":1.395,"code":"3","mixed":"x","s":"true"}]`,
+    'Item.json',
+  );
+  expect(await longshore('upload', file, '--key', 'id', '--sandbox')).toMatchObject({ status: 0 });
+  expect(await sandbox.read()).toEqual([
+    {
+      __key__: 'Item(1)',
+      big: 2n ** 63n - 1n,
+      one: 1,
+      code: '12',
+      mixed: 1n,
+      at: { time: '2024-01-02T03:04:05.000000Z' },
+      o: { a: [1n, 2] },
+      s: '',
+    },
+    { __key__: 'Item(2)', big: null, one: 1.395, code: '3', mixed: 'x', s: 'true' },
+  ]);
+});
+
+test('a mapping reaches into JSON by path, and through arrays', async () => {
+  const file = fileOf('{"who":{"id":7,"born":"2020-01-02"},"lines":[{"n":1},{"n":2}]}\n{"who":{"id":8}}\n', 'a.ndjson');
+  const rules =
+    'key: { from: who/id, type: id }\nproperties:\n  born: { from: who/born, type: timestamp }\n  n: { from: lines/n, type: double, list: true }';
+  expect(await longshore('upload', file, mapping(rules), '--sandbox')).toMatchObject({ status: 0 });
+  expect(await sandbox.read()).toEqual([
+    { __key__: 'Item(7)', born: { time: '2020-01-02T00:00:00.000000Z' }, n: [1, 2] },
+    { __key__: 'Item(8)' },
+  ]);
+});
+
+test('an element that repeats anywhere is a list everywhere, and is written back as it came', async () => {
+  const file = fileOf('<r><a id="1"><n>1</n></a><a id="2"><n>2</n><n>3</n></a></r>', 'Item.xml');
+  await longshore('upload', file, '--key', '@id', '--sandbox');
+  expect(await sandbox.read()).toEqual([
+    { __key__: 'Item(1)', n: [1n] },
+    { __key__: 'Item(2)', n: [2n, 3n] },
+  ]);
+  await longshore('download', scratch('out.xml'), '--kind', 'Item', '--sandbox');
+  expect(fs.readFileSync(scratch('out.xml'), 'utf8')).toMatch(/<n>2<\/n>\s*<n>3<\/n>/);
+
+  const single = await longshore(
+    'upload',
+    file,
+    mapping('others: skip\nproperties:\n  n: { type: integer }'),
+    '--append',
+    '--sandbox',
+  );
+  expect([totalsOf(single).rejected, single.stderr]).toEqual([1, expect.stringContaining('several values')]);
+});
+
+test('an entity with a value too long for Excel is rejected, and the rest are written', async () => {
+  await sandbox.put([
+    { key: 'Item(1)', properties: { text: string('长'.repeat(40_000), false) } },
+    {
+      key: 'Item(2)',
+      properties: { text: string('长'.repeat(30_000), false), list: makeValue('array', [integer(1)]) },
+    },
+  ]);
+  const download = await longshore('download', scratch('out.xlsx'), '--kind', 'Item', '--sandbox');
+  expect([download.status, totalsOf(download)]).toEqual([3, { read: 2, written: 1, skipped: 0, rejected: 1 }]);
+});
+
+test('a file that breaks off deletes nothing that it lacks, and a dry run of it fails', async () => {
+  await sandbox.put([{ key: 'Item(9)' }]);
+  const upload = [
+    'upload',
+    fileOf('[{"id":1,"n":1},{"id":2,"n":2},{"id":9,', 'Item.json'),
+    '--key',
+    'id',
+    '--if-exists',
+    'replace',
+    '--sandbox',
+  ];
+  expect(await longshore(...upload, '--dry-run')).toMatchObject({ status: 1 });
+  expect(await longshore(...upload, '--delete-missing', '--yes')).toMatchObject({
+    status: 1,
+    json: { state: 'failed', written: 2 },
+  });
+  expect(await sandbox.read()).toHaveLength(3);
+});
+
+test('nothing that was staged is left behind', async () => {
+  await longshore('upload', fileOf('[{"n":1}]', 'Item.json'), '--sandbox');
+  expect(fs.globSync(['scratch/*', 'jobs/*/input'], { cwd: process.env.LONGSHORE_HOME })).toEqual([]);
+});
+
+describeOn(['firestore'], 'records that share a line', (store) => {
+  test('a retry sends the one that the store refused, and not a duplicate', async () => {
+    const place = newPlace(store);
+    let isRefusing = true;
+    using relay = await relayTo(
+      place.address,
+      onCommit((request, forward) =>
+        isRefusing && request.includes('refused') ? Promise.reject(grpcError('INVALID_ARGUMENT')) : forward(),
+      ),
+    );
+    const file = fileOf('[{"k":"a","v":"first"},{"k":"a","v":"second"},{"k":"b","v":"refused"}]', 'Item.json');
+    const upload = await longshore('upload', file, '--key', 'k', '--if-exists', 'replace', place.via(relay.address));
+    expect(upload.json).toMatchObject({ written: 1, rejected: 2 });
+    isRefusing = false;
+    expect((await longshore('retry', upload.json.job)).json).toMatchObject({ written: 1, rejected: 1 });
+    expect(await place.read()).toMatchObject([{ v: 'first' }, { v: 'refused' }]);
+  });
+});
+
+describe.skipIf(lacksCorpus())('real MediaWiki dumps', () => {
+  test.each([
+    ['enwiki-sample.xml.bz2', 206, 0],
+    ['bgwiki-sample.xml.bz2', 3, 0],
+    ['enwikiquote-2011-truncated.xml', 3, 1],
+  ])('%s gives %i pages keyed by MD5, and exits %i', async (name, pages, status) => {
+    const rules =
+      'key: { hash: md5, from: [title, revision/text] }\nothers: skip\nproperties:\n  title: { type: string }\n  text: { from: revision/text, type: string, indexed: false }';
+    const upload = await longshore('upload', path.join(corpus, 'mediawiki', name), mapping(rules), '--sandbox');
+    expect([upload.status, upload.json.written, upload.json.rejected]).toEqual([status, pages, 0]);
+    expect(
+      (await sandbox.read()).filter(({ __key__ }) => /^Item\("[\da-f]{32}"\)$/.test(String(__key__))),
+    ).toHaveLength(pages);
+  });
+});
