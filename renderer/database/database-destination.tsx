@@ -27,7 +27,16 @@ export function DatabaseDestination(): ReactNode {
         />
       )}
       {server && (
-        <Anchor component="button" mb={8} truncate fw={600} title={words.changeServer} onClick={open}>
+        <Anchor
+          component="button"
+          flex={1}
+          mb={8}
+          ta="left"
+          truncate
+          fw={600}
+          title={words.changeServer}
+          onClick={open}
+        >
           {server}
         </Anchor>
       )}

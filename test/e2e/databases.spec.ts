@@ -42,7 +42,7 @@ test('a table of a server is uploaded, and a query can take its place', async ({
 test('a download asks before adding to a table, and for its password again after a restart', async ({ open }) => {
   const { url, run } = await newDatabase('postgres');
   await longshore('upload', fileOf('n\n1\n2\n'), '--sandbox');
-  await run('CREATE TABLE "Item" (n int); INSERT INTO "Item" VALUES (0)');
+  await run('CREATE TABLE "Item" (__key__ text); INSERT INTO "Item" VALUES (NULL)');
   const first = await open();
   let { page } = first;
   await press(page, 'Download');
@@ -57,10 +57,10 @@ test('a download asks before adding to a table, and for its password again after
   await press(page, 'Continue');
   await page.getByRole('main').getByRole('button', { name: 'Download', exact: true }).click();
   await press(page, 'Add to them');
-  await expect(page.getByRole('alert')).toContainText('no column for "__key__"');
+  await expect(page.getByRole('alert')).toContainText('no column for "n"');
   await first.app.close();
 
-  await run('ALTER TABLE "Item" ADD __key__ text');
+  await run('ALTER TABLE "Item" ADD n int DEFAULT 0');
   ({ page } = await open());
   await press(page, 'Resume');
   await page.getByLabel('Password').fill(PASSWORD);

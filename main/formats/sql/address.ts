@@ -33,6 +33,8 @@ export interface Address {
   readonly host: string;
   readonly port: number;
   readonly socket: string | undefined;
+  /** No network lies between Longshore and the server. */
+  readonly isLocal: boolean;
   readonly user: string | undefined;
   readonly database: string | undefined;
   readonly tls: (typeof TLS_MODES)[number];
@@ -80,6 +82,7 @@ export function parseUrl(given: string): { address: Address; password: string | 
     host: host!.replace(/[[\]]/g, '') || 'localhost',
     port: port ? Number(port) : PORTS[system],
     socket,
+    isLocal,
     user: settings.get('user') ?? (user ? unescaped(user) : undefined),
     database: database ? unescaped(database) : undefined,
     tls,

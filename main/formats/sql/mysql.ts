@@ -36,6 +36,8 @@ export async function openMysql(address: Address, password: string | undefined, 
     password,
     database,
     ssl: tls && { ...tls, verifyIdentity: address.tls === 'verify-full' },
+    // MySQL 8 signs in without TLS only by a key that it sends, which anyone on a network could replace.
+    allowPublicKeyRetrieval: address.isLocal,
     charset: 'utf8mb4',
     flags: ['-LOCAL_FILES'],
     rowsAsArray: true,

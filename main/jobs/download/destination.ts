@@ -1,12 +1,8 @@
-import { existsSync } from 'node:fs';
-import { isDatabaseUrl } from '../../../common/formats.ts';
 import { Failure } from '../../../common/problems.ts';
-import { connect } from '../../formats/sql/connect.ts';
 import { type Database, quoteTable, type TableColumn, type TableName } from '../../formats/sql/database.ts';
 import { isLegalName, legalNames } from '../../formats/sql/names.ts';
 import { findTable, isOwnTable, type SavedMapping, savedMapping, signatureOf } from '../../formats/sql/tables.ts';
-import type { JobSpec } from '../job-record.ts';
-import { type DownloadSpec, isToDatabase } from './spec.ts';
+import type { DownloadSpec } from './spec.ts';
 
 /** The table that a download is about to write, as it stands. */
 export interface Destination {
@@ -17,6 +13,8 @@ export interface Destination {
   readonly saved: SavedMapping | undefined;
   /** Longshore made it, and no one has altered its columns since. No other table is ever dropped or altered. */
   readonly isAsMade: boolean;
+  /** It is as made, and has no rows that are to stay. */
+  readonly mayRecreate: boolean;
   readonly overwrite: boolean;
 }
 
@@ -38,7 +36,8 @@ export async function destinationAt(
   const label = listed?.label ?? table.name;
   if (isOwnTable(table) || (!listed && !isLegalName(table.name)))
     throw new Failure({ code: 'badTableName', table: label });
-  if (!listed) return { label, existing: [], hasRows: false, saved: undefined, isAsMade: false, overwrite };
+  if (!listed)
+    return { label, existing: [], hasRows: false, saved: undefined, isAsMade: false, mayRecreate: false, overwrite };
   if (!listed.hasTransactions) throw new Failure({ code: 'tableWithoutTransactions', table: label });
 
   const hasRows = (await database.run(`SELECT 1 FROM ${quoteTable(database.dialect, table)} LIMIT 1`)).length > 0;
@@ -47,14 +46,6 @@ export async function destinationAt(
   if (dependants.length > 0) throw new Failure({ code: 'tableHasDependants', table: label, dependants });
   const existing = await database.columnsOf(table);
   const saved = await savedMapping(database, all, table);
-  return { label, existing, hasRows, saved, isAsMade: saved?.madeWith === signatureOf(existing), overwrite };
-}
-
-/** Refuses a download that could not end well, before it has read anything. */
-export async function checkTables(spec: JobSpec): Promise<void> {
-  if (spec.type !== 'download' || !isToDatabase(spec)) return;
-  const labels = [...tablesOf(spec).values()];
-  if (!isDatabaseUrl(spec.file) && !existsSync(spec.file)) return;
-  await using database = await connect(spec.file, 'write');
-  for (const label of labels) await destinationAt(database, await database.locate(label), spec);
+  const isAsMade = saved?.madeWith === signatureOf(existing);
+  return { label, existing, hasRows, saved, isAsMade, mayRecreate: isAsMade && (overwrite || !hasRows), overwrite };
 }

@@ -26,8 +26,15 @@ interface Planning {
   readonly keyAt: number | undefined;
 }
 
+const legalNamesOf = (columns: readonly Column[]): string[] =>
+  legalNames(
+    columns.map(({ name }) => name),
+    [MARKS_COLUMN],
+  );
+
 /** The existing table's column for each of the mapping's, or why there is none. */
-function matched({ destination, columns }: Planning, legal: readonly string[]): TableColumn[] | Problem {
+export function matched(destination: Destination, columns: readonly Column[]): TableColumn[] | Problem {
+  const legal = legalNamesOf(columns);
   const { label: table, existing, saved } = destination;
   const own = existing.filter(({ name }) => name !== MARKS_COLUMN);
   const headers = own.map(({ name }) => saved?.columns.get(name)?.name ?? name);
@@ -48,17 +55,13 @@ function matched({ destination, columns }: Planning, legal: readonly string[]): 
 
 export async function planTable(planning: Planning, rows: AsyncIterable<readonly TableRow[]>): Promise<TablePlan> {
   const { dialect, destination, columns, keyAt } = planning;
-  const { label: table, existing, hasRows, isAsMade, overwrite } = destination;
-  const legal = legalNames(
-    columns.map(({ name }) => name),
-    [MARKS_COLUMN],
-  );
+  const { label: table, existing, isAsMade, mayRecreate, overwrite } = destination;
+  const legal = legalNamesOf(columns);
   const natives = columns.map(({ type }) => dialect.natives[type]);
   const nativeBinders: (Binder | undefined)[] = natives.map((each) => (each ? dialect.binderFor(each) : undefined));
-  const match = existing.length > 0 ? matched(planning, legal) : [];
+  const match = existing.length > 0 ? matched(destination, columns) : [];
   const found = Array.isArray(match) ? match : [];
   const binders = found.map(({ definition }) => dialect.binderFor(definition));
-  const mayRecreate = isAsMade && (overwrite || !hasRows);
   let misfit = Array.isArray(match) ? undefined : match;
   let [marked, longestKey] = [0, 0];
 

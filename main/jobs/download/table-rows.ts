@@ -35,6 +35,12 @@ export function compileTableRenderer(mapping: Mapping, home: Partition): TableRe
   const columns = renderer.columns.map((column, at): Column =>
     column.type === 'blob' && (rules[at]?.encoding ?? 'base64') !== 'base64' ? { ...column, type: 'string' } : column,
   );
+  // A time that the user has had spelled is still one to a column of times, unless it is spelled in another zone.
+  const spelled = columns.map(({ type }, at) =>
+    rules[at]?.outputFormat && rules[at].type === 'timestamp' && (rules[at].zone ?? 'UTC') === 'UTC'
+      ? 'timestamp'
+      : type,
+  );
   const typed = new Set<string>();
 
   function render(entity: Entity): TableRow {
@@ -43,7 +49,7 @@ export function compileTableRenderer(mapping: Mapping, home: Partition): TableRe
     const cells = rendered.map((text, at): TableCell => {
       const { type } = columns[at]!;
       if (text === '') return sortAt(rendered, at) === SORT.text ? { text, type: 'string' } : null;
-      if (!rules[at] || !isTypedCell(text)) return { text, type };
+      if (!rules[at] || !isTypedCell(text)) return { text, type: spelled[at]! };
       const split = splitCell(text, type);
       if (!split || (split.text && (isTypedCell(split.text) || SQL_CAPACITY.unfit!.test(split.text)))) {
         typed.add(rules[at].name);

@@ -9,6 +9,7 @@ import { connect } from '../../formats/sql/connect.ts';
 import { type Database, SQL_CAPACITY } from '../../formats/sql/database.ts';
 import { Loading } from '../../formats/sql/loading.ts';
 import { isChosen } from '../../mapping/census.ts';
+import { routeOf } from '../../mapping/conversions/embedding.ts';
 import { formatMapping, parseMapping } from '../../mapping/mapping-file.ts';
 import type { Wakeup } from '../../pacing/waiting.ts';
 import type { Journal } from '../journal.ts';
@@ -27,8 +28,8 @@ const unspelled = (mapping: Mapping): Mapping => ({
   ...mapping,
   properties: mapping.properties.map((rule) => ({
     ...rule,
-    ...(rule.decimal && { decimal: 'point' as const }),
-    ...(rule.type === 'timestamp' && { zone: 'UTC' }),
+    ...(rule.decimal && !rule.outputFormat && { decimal: 'point' as const }),
+    ...(rule.type === 'timestamp' && !rule.outputFormat && { zone: 'UTC' }),
   })),
 });
 
@@ -50,7 +51,7 @@ function mappingsFor(
   if (missing.length > 0) throw new Failure({ code: 'tableLacksColumns', table: label, missing, present: [...used] });
   const key = isWholePath(old.key) && old.kind !== mapping.kind ? { ...old.key, keepKinds: true } : old.key;
   const kept = { ...old, key, properties: [...old.properties, ...added] };
-  const properties = kept.properties.filter(({ name }) => isChosen(name, spec.choice));
+  const properties = kept.properties.filter((rule) => isChosen(routeOf(rule)[0]!, spec.choice));
   return { written: { ...kept, properties }, kept };
 }
 

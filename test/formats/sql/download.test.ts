@@ -164,6 +164,8 @@ describeOnDatabases(SYSTEMS, 'a download into a database', (system) => {
       );
     await make('N SMALLINT');
     await database.run("INSERT INTO mine VALUES ('old', 0)");
+    const unnamed = await download(database, '--table', 'mine', '--overwrite');
+    expect(unnamed).toMatchObject({ status: 2, json: { error: { code: 'tableLacksColumns', missing: ['__key__'] } } });
     const first = await download(database, '--table', 'mine', '--overwrite', '--columns', '__key__=id', '--and-others');
     expect(first).toMatchObject({ status: 4, json: { problem: { code: 'tableLacksColumns', missing: ['text'] } } });
     expect(await textsIn(database, 'SELECT * FROM mine')).toEqual(['old 0']);

@@ -45,7 +45,7 @@ export const sqlProblems = {
   tableWithoutTransactions: ({ table }: Table) =>
     `"${table}" is a view, or a table with no transactions such as MyISAM's, so it cannot be filled exactly once. Name another table, or change its engine to InnoDB.`,
   tableLacksColumns: ({ table, missing, present }: Table & Record<'missing' | 'present', readonly string[]>) =>
-    `The table "${table}" has no column for ${names(missing)}; it has ${names(present)}. It is unchanged. Add the columns and resume, or download again with those properties renamed or left out.`,
+    `The table "${table}" has no column for ${names(missing)}; it has ${names(present)}. It is unchanged. Add the columns and go on, or download with those properties renamed or left out.`,
   tableNeedsColumns: ({ table, needed }: Table & { needed: readonly string[] }) =>
     `The table "${table}" needs a value in ${names(needed)}, which the download does not give. It is unchanged. Allow NULL or set a default and resume, or download again with a property under that name.`,
   columnMisfit: ({
@@ -91,5 +91,6 @@ export const sql = {
 export const sqlRemedies = {
   databasePassword: () => 'Set LONGSHORE_DB_PASSWORD, or run the command on a terminal to be asked.',
   chooseTable: () => 'Use --table NAME, or --query.',
+  tableLacksColumns: () => 'Use --columns PROPERTY=COLUMN or --omit PROPERTY.',
   tableHasRows: () => 'Use --append, --overwrite or --table NAME.',
 };

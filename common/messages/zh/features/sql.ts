@@ -75,5 +75,6 @@ export const sql: typeof english.sql = {
 export const sqlRemedies: typeof english.sqlRemedies = {
   databasePassword: () => '请设置 LONGSHORE_DB_PASSWORD，或在终端中运行此命令并按提示输入。',
   chooseTable: () => '请使用 --table 表名，或 --query。',
+  tableLacksColumns: () => '请使用 --columns 属性=列 或 --omit 属性。',
   tableHasRows: () => '请使用 --append、--overwrite 或 --table 表名。',
 };
