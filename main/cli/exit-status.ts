@@ -88,6 +88,7 @@ const NEEDS_THE_USER = new Set<ProblemCode>([
   'oneTableOnly',
   'badTableName',
   'tableHasRows',
+  'tableLacksColumns',
   'tableHasDependants',
   'tableWithoutTransactions',
   'badPattern',

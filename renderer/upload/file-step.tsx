@@ -5,7 +5,7 @@ import { formatNamed, hasHeaderRow } from '../../common/formats.ts';
 import { percent } from '../../common/messages/format.ts';
 import { say } from '../../common/messages/index.ts';
 import type { Detection, Reading } from '../../common/reading.ts';
-import { QueryForm } from '../database/database-source.tsx';
+import { QueryForm, UploadFromServer } from '../database/database-source.tsx';
 import { SignIn } from '../database/sign-in.tsx';
 import { forget, problemOf, useProgress } from '../engine.ts';
 import { Note, ProblemCard, SmallButton } from '../parts/layout.tsx';
@@ -111,6 +111,7 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
       <Button variant="default" onClick={() => void chooseDataFiles()}>
         {words.another}
       </Button>
+      {isDatabase && <UploadFromServer />}
       {detection && !isDetected && !detection.doubt && !failure && (
         <>
           <Loader size="xs" ml="sm" />

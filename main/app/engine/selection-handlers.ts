@@ -4,7 +4,7 @@ import type { Handlers } from '../../../preload/contract.ts';
 import { commandFor } from '../../cli/command-text.ts';
 import { showEntity } from '../../datastore/show.ts';
 import { browsePage, listNames } from '../../jobs/browse.ts';
-import { checkTables } from '../../jobs/download/destination.ts';
+import { checkTables } from '../../jobs/download/check-tables.ts';
 import { estimateNow } from '../../jobs/estimating.ts';
 import { createJob, readJob } from '../../jobs/history.ts';
 import type { JobQueue } from '../../jobs/queue.ts';

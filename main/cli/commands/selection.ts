@@ -4,7 +4,7 @@ import { Failure } from '../../../common/problems.ts';
 import { isInPlace, type SelectionJob, selectionJobSchema, type Survey } from '../../../common/selection.ts';
 import { compresses, type Target } from '../../../common/target.ts';
 import { attachedOf } from '../../jobs/attachments/job-hooks.ts';
-import { checkTables } from '../../jobs/download/destination.ts';
+import { checkTables } from '../../jobs/download/check-tables.ts';
 import { estimateNow } from '../../jobs/estimating.ts';
 import { createJob } from '../../jobs/history.ts';
 import { areEmpty, connect, type Link } from '../../jobs/reads.ts';
