@@ -2,17 +2,17 @@
 import { z } from 'zod';
 
 export const DEFAULT_SHARDS = 20;
-const MAX_SHARDS = 1000;
+export const MAX_SHARDS = 1000;
 
 const name = z.string().min(1);
 
 export const wordsRuleSchema = z.strictObject({
-  type: z.literal('words'),
+  type: z.literal('words').describe('An index for search --words'),
   from: z.union([name, z.array(name).min(1)]).describe('The columns whose words are indexed'),
 });
 
 export const geohashRuleSchema = z.strictObject({
-  type: z.literal('geohash'),
+  type: z.literal('geohash').describe('An index for search --near'),
   of: name.describe('The geo property that is indexed'),
 });
 

@@ -6,8 +6,9 @@ import { writeEntity } from '../datastore/wire/encode.ts';
 import { writeUpsert } from '../datastore/wire/mutations.ts';
 import { receiptOf } from '../datastore/wire/receipt.ts';
 import { WireWriter } from '../datastore/wire/writer.ts';
-import { type Cells, hasCells, type InputRecord } from '../formats/records.ts';
+import { hasCells, type InputRecord } from '../formats/records.ts';
 import { type Compiled, convertRow, propertiesOf, type Row } from './compile.ts';
+import { eachInTime } from './conversions/time-limit.ts';
 import { type Converted, OUTCOME, outcomeOf, type RecordRejection } from './converted.ts';
 import { HASH_WORDS, hashGroup, hashOfKey } from './key-hash.ts';
 import type { Misfit } from './keys.ts';
@@ -23,14 +24,9 @@ function repeatedKey(entities: readonly Entity[]): string | undefined {
 }
 
 /** What a converted row is finally stored as. A fault in any of its entities rejects them all. */
-export function entitiesOf(
-  compiled: Compiled,
-  partition: Partition,
-  row: Row,
-  cells: Cells,
-): readonly Entity[] | Misfit {
+export function entitiesOf(compiled: Compiled, partition: Partition, row: Row): readonly Entity[] | Misfit {
   const mapped = { key: { partition, path: row.path }, properties: propertiesOf(compiled, row) };
-  const reshaped = compiled.reshape?.(mapped, cells) ?? [mapped];
+  const reshaped = compiled.reshape?.(mapped, row.cells) ?? [mapped];
   if ('problem' in reshaped) return reshaped;
   const entities = compiled.index ? reshaped.map(compiled.index) : reshaped;
   const key = repeatedKey(entities);
@@ -48,12 +44,12 @@ export function convertEntities(compiled: Compiled, partition: Partition, record
     if (!hasCells(input)) return { column: undefined, problem: input };
     const row = convertRow(compiled, input);
     if (!row) return [];
-    return 'problem' in row ? row : entitiesOf(compiled, partition, row, input);
+    return 'problem' in row ? row : entitiesOf(compiled, partition, row);
   };
 
   compiled.timesCut = 0;
   let record = 0;
-  for (const input of records) {
+  eachInTime(compiled.rowSeconds, records, (input) => {
     const made = entitiesOfRecord(input);
     if ('problem' in made) rejections.push({ record, ...made });
     if ('problem' in made || made.length === 0)
@@ -63,7 +59,7 @@ export function convertEntities(compiled: Compiled, partition: Partition, record
       rows.push({ record, outcome: outcomeOf(entity.key!.path), end: writer.length, key: entity.key });
     }
     record++;
-  }
+  });
 
   const mutations = { bytes: writer.finish(), ends: Uint32Array.from(rows, ({ end }) => end) };
   const keyHashes = new Uint32Array(rows.length * HASH_WORDS);

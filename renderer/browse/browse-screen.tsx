@@ -10,7 +10,10 @@ import { beginDownload } from '../selection/download-draft.ts';
 import { FilterBuilder } from '../selection/filter-builder.tsx';
 import { isApplied, NO_FILTER } from '../selection/filter.ts';
 import { show, useShell, useValidTarget } from '../shell/state.ts';
+import { CounterView } from './counter-view.tsx';
 import { EntityGrid } from './entity-grid.tsx';
+import { SearchBar } from './search-bar.tsx';
+import { SearchResults } from './search-results.tsx';
 import { useBrowse, useBrowsed } from './state.ts';
 
 interface NameProps {
@@ -62,7 +65,12 @@ export function BrowseScreen(): ReactNode {
   const count = useAnswer('count', selection);
   const sample =
     useAnswer('survey', selection && { ...selection, where: undefined, exactly: false }).data?.sample ?? [];
+  const readiness = useAnswer('readiness', selection && { target: selection.target, kind: kind! }).data;
+  const isSearchable = readiness !== undefined && readiness.words.length + readiness.cells.length > 0;
+  const search = isSearchable && stored.sought?.kind === kind ? stored.sought?.search : undefined;
   const canAct = selection !== undefined && isApplied(filter) && count.data !== 0 && !count.isError;
+  // These would take the whole selection, and not the results on show.
+  const canChange = canAct && !search;
   const open = (name: 'copy' | 'delete'): void => {
     useBrowse.setState({ kind, filter });
     if (name === 'copy') beginCopy(selection!);
@@ -71,19 +79,20 @@ export function BrowseScreen(): ReactNode {
 
   const actions = (
     <Group gap="xs" wrap="nowrap">
-      <Button variant="default" disabled={!canAct} onClick={() => open('delete')}>
+      <Button variant="default" disabled={!canChange} onClick={() => open('delete')}>
         {words.delete}
       </Button>
-      <Button variant="default" disabled={!canAct} onClick={() => open('copy')}>
+      <Button variant="default" disabled={!canChange} onClick={() => open('copy')}>
         {words.copy}
       </Button>
-      <Button disabled={!canAct} onClick={() => beginDownload([kind!], filter)}>
+      <Button disabled={!canAct} onClick={() => beginDownload([kind!], filter, search)}>
         {words.download}
       </Button>
     </Group>
   );
   const subtitle =
     selection && !count.isError ? (count.data === undefined ? words.counting : words.count(count.data)) : undefined;
+  const grid = selection && <EntityGrid key={kind} selection={selection} label={say.window.entity.stored(kind!)} />;
   const canList = names.data?.kinds !== undefined;
 
   return (
@@ -113,6 +122,14 @@ export function BrowseScreen(): ReactNode {
             <IconRefresh size={16} />
           </ActionIcon>
         </Group>
+        {isSearchable && (
+          <SearchBar
+            key={kind}
+            readiness={readiness}
+            search={search}
+            onSearch={(asked) => useBrowse.setState({ sought: asked && { kind: kind!, search: asked } })}
+          />
+        )}
         {selection && (
           <FilterBuilder
             filter={filter}
@@ -127,7 +144,16 @@ export function BrowseScreen(): ReactNode {
         </SmallButton>
       </ProblemCard>
       {names.isLoading && <Skeleton className="fills" />}
-      {selection && <EntityGrid key={kind} selection={selection} label={say.window.entity.stored(kind!)} />}
+      {selection && search && <SearchResults key={JSON.stringify(search)} selection={selection} search={search} />}
+      {selection &&
+        !search &&
+        (readiness?.isCounter && !selection.where ? (
+          <CounterView target={selection.target} kind={kind!}>
+            {grid}
+          </CounterView>
+        ) : (
+          grid
+        ))}
       {names.isSuccess && !selection && (
         <div className="card welcome fills">
           <IconTable size={44} stroke={1.2} aria-hidden />

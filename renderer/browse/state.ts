@@ -1,10 +1,18 @@
 import { create } from 'zustand';
+import type { Search } from '../../common/search.ts';
 import type { Selection } from '../../common/selection.ts';
 import { useAnswer } from '../engine.ts';
 import { type FilterDraft, NO_FILTER } from '../selection/filter.ts';
 import { useValidTarget } from '../shell/state.ts';
 
-export const useBrowse = create<{ kind: string | undefined; filter: FilterDraft }>(() => ({
+interface Browsing {
+  readonly kind: string | undefined;
+  readonly filter: FilterDraft;
+  /** The latest search, and the kind that it was for. */
+  readonly sought?: { readonly kind: string; readonly search: Search } | undefined;
+}
+
+export const useBrowse = create<Browsing>(() => ({
   kind: undefined,
   filter: NO_FILTER,
 }));

@@ -48,9 +48,9 @@ export async function openCounters(
   const { journal } = context;
   if (!journal.get('counting')) {
     const counters = countersOf(mapping);
+    const isWhole = !inPlace?.where?.trim() && !mapping.filter?.length;
     const earlier = await Promise.all(counters.map(async (counter) => (inPlace ? addedSoFar(context, counter) : [])));
-    const isAfresh = (at: number): boolean =>
-      Boolean(inPlace) && (!inPlace!.where?.trim() || earlier[at]!.length === 0);
+    const isAfresh = (at: number): boolean => Boolean(inPlace) && (isWhole || earlier[at]!.length === 0);
     beginCounting(
       journal,
       counters.map((counter, at) => ({ ...counter, afresh: isAfresh(at) })),

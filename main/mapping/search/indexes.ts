@@ -1,5 +1,5 @@
 import { type Field, fieldOf, sourcesOf } from '../../../common/derived.ts';
-import type { Mapping } from '../../../common/mapping.ts';
+import { isList, type Mapping } from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
 import { checkName } from '../../datastore/limits.ts';
 import { type Entity, makeValue } from '../../datastore/values.ts';
@@ -7,6 +7,7 @@ import { decodeEntity } from '../../datastore/wire/decode.ts';
 import { encode, writeEntity } from '../../datastore/wire/encode.ts';
 import { mutationAt, type Mutations, rowsOf, upsertOf, writeMutation } from '../../datastore/wire/mutations.ts';
 import { WireWriter } from '../../datastore/wire/writer.ts';
+import { valuesAt } from './fields.ts';
 import { geohashOf } from './geohash.ts';
 import { mayHaveParts, mayHaveWords, partsOf, wordIndexesOf, withWords } from './word-index.ts';
 
@@ -35,7 +36,7 @@ export function checkDerived(mapping: Mapping): void {
       throw new Failure({ code: 'sourceSkipped', name });
     if (field === undefined) continue;
     const rule = properties.find((each) => each.name === field);
-    if (type === 'geo' && (rule?.type !== 'geo' || rule.split !== undefined))
+    if (type === 'geo' && (rule?.type !== 'geo' || isList(rule) || rule.embed))
       throw new Failure({ code: 'geohashNeedsPoint', name });
     if (type === 'double' && !['integer', 'double', 'json'].includes(rule?.type ?? ''))
       throw new Failure({ code: 'sumNeedsNumbers', name });
@@ -56,6 +57,7 @@ export function compileIndexes(mapping: Mapping): (entity: Entity) => Entity {
     .map(({ name, of }) => ({ name, of: fieldNamed(mapping, of) as string }));
 
   return (entity) => {
+    if (entity.key!.path.at(-1)!.kind !== mapping.kind) return withWords(entity);
     const properties = new Map(entity.properties);
     for (const { name, of } of cells) {
       const point = properties.get(of);
@@ -65,7 +67,7 @@ export function compileIndexes(mapping: Mapping): (entity: Entity) => Entity {
       );
     }
     const follow = (field: Field): Field =>
-      typeof field === 'string' && !properties.has(field) ? fieldNamed(mapping, field) : field;
+      typeof field === 'string' && valuesAt(entity, field).length === 0 ? fieldNamed(mapping, field) : field;
     const carried = wordIndexesOf(entity)
       .filter(({ name }) => !indexes.some((rule) => rule.name === name))
       .map(({ name, from }) => ({ name, from: from.map(follow) }));

@@ -5,6 +5,7 @@ import type { Field } from '../../../common/derived.ts';
 import { checkTotals, indexedCount } from '../../datastore/limits.ts';
 import { type Entity, type Key, makeValue, type Value } from '../../datastore/values.ts';
 import { decodeEntity } from '../../datastore/wire/decode.ts';
+import { encode, writeEntity } from '../../datastore/wire/encode.ts';
 import { asBuffer } from '../../datastore/wire/reader.ts';
 import { textAt } from './fields.ts';
 import { termsOf } from './words.ts';
@@ -36,6 +37,8 @@ export const mayHaveWords = (bytes: Uint8Array): boolean => asBuffer(bytes).incl
 export const mayHaveParts = (bytes: Uint8Array): boolean => asBuffer(bytes).includes(SPILLED_LABEL);
 
 export const partsKind = (kind: string): string => `${kind}_words`;
+
+const labelText = ({ parts, from }: Omit<WordIndex, 'name'>): string => LABEL_START + JSON.stringify({ parts, from });
 
 function labelOf(value: Value): Omit<WordIndex, 'name'> | undefined {
   const first = value.type === 'array' ? value.value[0] : undefined;
@@ -75,10 +78,10 @@ export function withWords(entity: Entity, indexes: readonly WordIndex[] = wordIn
     const terms = termsOf(indexedText(entity, index));
     const taken = properties.values().reduce((total, value) => total + indexedCount(value), 0);
     const hasRoom = taken + terms.length <= TERMS_PER_ENTITY;
-    if (hasRoom) properties.set(name, listOf([LABEL_START + JSON.stringify({ from }), ...terms]));
+    if (hasRoom) properties.set(name, listOf([labelText({ from }), ...terms]));
     if (hasRoom && !checkTotals(result)) continue;
     const parts = Math.max(1, Math.ceil(terms.length / TERMS_PER_ENTITY));
-    properties.set(name, listOf([LABEL_START + JSON.stringify({ parts, from })]));
+    properties.set(name, listOf([labelText({ parts, from })]));
   }
   return result;
 }
@@ -107,3 +110,13 @@ export function partsOf(encoded: Uint8Array | undefined): Part[] {
     });
   });
 }
+
+/** For a table or a screen, which the terms would swamp. An upload makes them again from the label. */
+export function withoutTerms(entity: Entity): Entity {
+  const properties = new Map(entity.properties);
+  for (const index of wordIndexesOf(entity)) properties.set(index.name, listOf([labelText(index)]));
+  return { key: entity.key, properties };
+}
+
+export const withoutTermsEncoded = (entity: Uint8Array): Uint8Array =>
+  mayHaveWords(entity) ? encode(writeEntity, withoutTerms(decodeEntity(entity))) : entity;
