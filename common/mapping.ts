@@ -76,7 +76,7 @@ export const mappingFields = {
   kind: name,
   parent: z.array(parentSchema).optional(),
   key: keySchema.default('auto'),
-  counters: z.array(counterRuleSchema).optional(),
+  counters: z.array(counterRuleSchema).optional().describe('Sharded counters that the job adds to'),
   skip: z.array(name).optional().describe('Columns that are left out'),
   others: z.enum(['skip', 'infer']).optional().describe('What becomes of columns that are not named'),
   ...mappingConversionFields,

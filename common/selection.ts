@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { attachmentsSchema, shapeSchema } from './conversions.ts';
 import { mappingSchema } from './mapping.ts';
 import { paceSchema } from './pace.ts';
+import { searchSchema } from './search.ts';
 import type { ShownEntity } from './shown.ts';
 import { kindIdentity, type Target, targetSchema } from './target.ts';
 import { uploadSchema } from './upload.ts';
@@ -21,6 +22,8 @@ const running = { pace: paceSchema, compress: z.boolean().optional() };
 export const downloadSchema = selectionSchema.extend({
   ...running,
   file: z.string(),
+  /** Takes only what the search finds, in its order. */
+  search: searchSchema.optional(),
   ...writingSchema.shape,
   /** Properties (or `__key__`) to put first, in order and under a header of the user's choice. */
   columns: z.array(z.object({ property: z.string(), header: z.string().min(1) })).optional(),
@@ -76,9 +79,19 @@ export const sizeSchema = z.object({
   /** There may be more than `count`. */
   isAtLeast: z.boolean(),
   entityBytes: z.number(),
+  /** To the parts of word indexes, and to counters. */
+  extraWrites: z.number().optional(),
 });
 
 export type SelectionSize = z.infer<typeof sizeSchema>;
+
+/** With a download's search, or a copy's mapping. */
+export const surveyedSchema = selectionSchema.extend({
+  search: searchSchema.optional(),
+  mapping: mappingSchema.optional(),
+});
+
+export type Surveyed = z.infer<typeof surveyedSchema>;
 
 /** A quick look at a selection. */
 export interface Survey extends SelectionSize {

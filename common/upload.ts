@@ -42,6 +42,8 @@ export const workloadSchema = z.object({
   read: z.number(),
   entities: z.number(),
   bytes: z.number(),
+  /** To the parts of word indexes, and to counters. Each is read first. */
+  extraWrites: z.number(),
   /** How many keys need an ID allocated, how many have one to reserve, and the bytes of a usual key. */
   allocated: z.number(),
   reserved: z.number(),

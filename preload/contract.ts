@@ -7,8 +7,16 @@ import type { PastJob } from '../common/past-job.ts';
 import type { Problem } from '../common/problems.ts';
 import type { PreviewRow, Proposal } from '../common/proposal.ts';
 import { type Detection, readingSchema } from '../common/reading.ts';
+import { type CounterTotals, type Readiness, type SearchResults, searchSchema } from '../common/search.ts';
 import { type Settings, settingsSchema } from '../common/settings.ts';
-import { type BrowsePage, selectionJobSchema, selectionSchema, sizeSchema, type Survey } from '../common/selection.ts';
+import {
+  type BrowsePage,
+  selectionJobSchema,
+  selectionSchema,
+  sizeSchema,
+  type Survey,
+  surveyedSchema,
+} from '../common/selection.ts';
 import { type ConnectionReport, type FoundCredentials, targetSchema } from '../common/target.ts';
 import { type Check, type Comparison, type KindState, uploadSchema, workloadSchema } from '../common/upload.ts';
 
@@ -61,7 +69,10 @@ export const ENGINE_CALLS = {
   }).gives<BrowsePage>(),
   count: takes(selection).gives<number>(),
   areEmpty: takes(selection).gives<boolean>(),
-  survey: takes({ ...selection, exactly: z.boolean() }).gives<Survey>(),
+  survey: takes({ ...surveyedSchema.shape, exactly: z.boolean() }).gives<Survey>(),
+  readiness: takes({ target, kind }).gives<Readiness>(),
+  search: takes({ ...selection, search: searchSchema }).gives<SearchResults>(),
+  counter: takes({ target, kind }).gives<CounterTotals>(),
   estimateSelection: takes({
     job: selectionJobSchema,
     size: sizeSchema,

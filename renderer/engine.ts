@@ -30,7 +30,18 @@ export const queryClient = new QueryClient({
 });
 
 /** The calls whose answers a job can change. */
-export const STORED_DATA: CallName[] = ['kindState', 'compare', 'names', 'browse', 'count', 'areEmpty', 'survey'];
+export const STORED_DATA: CallName[] = [
+  'kindState',
+  'compare',
+  'names',
+  'browse',
+  'count',
+  'areEmpty',
+  'survey',
+  'readiness',
+  'search',
+  'counter',
+];
 
 export function noteSnapshot(snapshot: JobSnapshot): void {
   queryClient.setQueryData(['job', { job: snapshot.id }], snapshot);

@@ -2,6 +2,7 @@ import '@fontsource-variable/inter/wght.css';
 import '@mantine/core/styles.css';
 import 'uplot/dist/uPlot.min.css';
 import './styles.css';
+import './browse/search.css';
 import './no-eval.ts';
 import { MantineProvider } from '@mantine/core';
 import { QueryClientProvider } from '@tanstack/react-query';

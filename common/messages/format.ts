@@ -32,6 +32,8 @@ function formatted(value: number, options: Intl.NumberFormatOptions): string {
 }
 
 export const number = (value: number): string => formatted(value, { maximumFractionDigits: 0 });
+/** Decimal digits, grouped, with none lost. */
+export const exact = (digits: string): string => formatted(digits as never, { maximumFractionDigits: 100 });
 export const percent = (fraction: number): string => formatted(fraction, { style: 'percent', roundingMode: 'floor' });
 export const dollars = (amount: number): string => formatted(amount, { style: 'currency', currency: 'USD' });
 
@@ -40,6 +42,14 @@ export function bytes(count: number): string {
   const power = Math.min(4, Math.floor(Math.log10(Math.max(count, 1)) / 3));
   const scaled = count / 1000 ** power;
   return `${formatted(scaled, { maximumFractionDigits: power > 0 && scaled < 10 ? 1 : 0 })} ${['B', 'KB', 'MB', 'GB', 'TB'][power]!}`;
+}
+
+export function distance(metres: number): string {
+  const inMetres = Math.round(metres) < 1000;
+  const digits = { maximumSignificantDigits: 3, maximumFractionDigits: 0, roundingPriority: 'morePrecision' } as const;
+  return inMetres
+    ? `${formatted(metres, { maximumFractionDigits: metres < 10 ? 1 : 0 })} m`
+    : `${formatted(metres / 1000, digits)} km`;
 }
 
 const UNITS = [

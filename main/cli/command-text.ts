@@ -123,6 +123,7 @@ async function selectionArguments(job: SelectionJob): Promise<string[]> {
     text?.replace(/[\n\r\t\\]/g, (character) => JSON.stringify(character).slice(1, -1));
   return commandLine(['download', file], {
     ...selection,
+    ...job.search,
     ...columnFlags(job),
     mapping,
     ...shapeFlags(job.shape),

@@ -25,6 +25,8 @@ const HANDLERS: Record<string, () => Promise<Handler>> = {
   count: async () => (await import('./commands/browse.ts')).count,
   kinds: async () => (await import('./commands/browse.ts')).kinds,
   browse: async () => (await import('./commands/browse.ts')).browse,
+  search: async () => (await import('./commands/search.ts')).search,
+  counter: async () => (await import('./commands/search.ts')).counter,
   download: async () => (await import('./commands/selection.ts')).download,
   delete: async () => (await import('./commands/selection.ts')).remove,
   copy: async () => (await import('./commands/selection.ts')).copy,

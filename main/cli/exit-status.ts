@@ -54,6 +54,8 @@ const NEEDS_THE_USER = new Set<ProblemCode>([
   'badPoint',
   'badDistance',
   'notACounter',
+  'searchOneKind',
+  'noSuchProperty',
   'badDatePattern',
   'emptyName',
   'reservedName',

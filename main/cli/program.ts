@@ -16,6 +16,7 @@ import {
   withTarget,
   withWriting,
 } from './option-groups.ts';
+import { withSearch } from './search-options.ts';
 
 async function run(args: readonly string[]): Promise<number> {
   await buildProgram().parseAsync(args, { from: 'user' });
@@ -68,14 +69,16 @@ export function buildProgram(): Command {
   asNewJob(
     withShaping(
       withWriting(
-        withSelection(command('download <file>', say.help.commands.download))
-          .option('--columns <a,b=header>', say.help.download.columns)
-          .option('--and-others', say.help.download.andOthers)
-          .option('--omit <a,b>', say.help.download.omit)
-          .addOption(new Option('--mapping <file>', say.help.download.mapping).conflicts(['columns', 'omit']))
-          .option('--overwrite', say.help.download.overwrite)
-          .addOption(new Option('--append', say.sql.append).conflicts('overwrite'))
-          .option(...estimating),
+        withSearch(
+          withSelection(command('download <file>', say.help.commands.download))
+            .option('--columns <a,b=header>', say.help.download.columns)
+            .option('--and-others', say.help.download.andOthers)
+            .option('--omit <a,b>', say.help.download.omit)
+            .addOption(new Option('--mapping <file>', say.help.download.mapping).conflicts(['columns', 'omit']))
+            .option('--overwrite', say.help.download.overwrite)
+            .addOption(new Option('--append', say.sql.append).conflicts('overwrite'))
+            .option(...estimating),
+        ),
       ),
     ),
   );
@@ -85,6 +88,19 @@ export function buildProgram(): Command {
     withSelection(command('browse', say.help.commands.browse))
       .option('--order <property>', say.help.browse.order)
       .option('--limit <n>', say.help.browse.limit, '20'),
+  );
+  const { help: searching } = say.search;
+  withTarget(
+    withSearch(
+      command('search', searching.search)
+        .option('--kind <name>', searching.kind)
+        .option('--where <filter>', say.help.selection.where),
+    ),
+  );
+  withTarget(
+    command('counter', searching.counter)
+      .option('--kind <name>', searching.counterKind)
+      .option('--group <value>', searching.group),
   );
   asNewJob(
     withSelection(command('delete', say.help.commands.delete))

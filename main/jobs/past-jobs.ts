@@ -33,7 +33,7 @@ export function pastJob(id: string): PastJob {
       };
     }
     case 'download': {
-      const { type, kinds, where, file, format, style, mapping, choice, shape } = spec;
+      const { type, kinds, where, file, format, style, mapping, choice, shape, search } = spec;
       return {
         ...common,
         type,
@@ -43,6 +43,7 @@ export function pastJob(id: string): PastJob {
         ...style,
         format,
         shape,
+        search,
         ...(mapping ? { mapping } : choice),
       };
     }

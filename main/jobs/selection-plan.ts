@@ -1,4 +1,6 @@
 import { existsSync } from 'node:fs';
+import { sourcesOf } from '../../common/derived.ts';
+import type { Mapping } from '../../common/mapping.ts';
 import { Failure } from '../../common/problems.ts';
 import {
   type CopyRequest,
@@ -7,12 +9,13 @@ import {
   type SelectionJob,
   type SelectionSize,
   type Survey,
+  type Surveyed,
 } from '../../common/selection.ts';
 import { partitionOf } from '../../common/target.ts';
 import { parseFilter } from '../datastore/filter/parse.ts';
 import { checkName } from '../datastore/limits.ts';
 import { showEntity } from '../datastore/show.ts';
-import { encode, writeEntity } from '../datastore/wire/encode.ts';
+import type { Entity } from '../datastore/values.ts';
 import { type Attached, hasHook } from '../mapping/conversions/attached.ts';
 import { stopsOn } from '../mapping/output/paths.ts';
 import { pathsOf } from '../mapping/output/reshape.ts';
@@ -23,8 +26,11 @@ import { changesKeys, type CopySpec, transferOf } from './copy/copy-job.ts';
 import { downloadSpec, filesOf } from './download/spec.ts';
 import type { NewJob } from './history.ts';
 import { countEntities, firstEntities, type Link, roughCount, type Selector } from './reads.ts';
+import { firstHits, sizeOfWrites } from './search/surveys.ts';
 
 const SAMPLE = 20;
+/** Long pages and rare groups hardly show in fewer. */
+const SAMPLE_TO_INDEX = 200;
 const KEY_BYTES = 40;
 /** What gzip usually leaves of entities. */
 const COMPRESSED = 0.35;
@@ -40,25 +46,29 @@ export async function countSelection(link: Link, selection: Selection): Promise<
   return counts.reduce((total, count) => total + count, 0);
 }
 
+function surveyOf(sample: readonly Entity[], counted: Omit<SelectionSize, 'entityBytes'>, mapping?: Mapping): Survey {
+  return { ...counted, ...sizeOfWrites(sample, counted, mapping), sample: sample.slice(0, SAMPLE).map(showEntity) };
+}
+
 /** Unless `exactly`, the count gives up early on a store that cannot aggregate. */
-export async function survey(link: Link, selection: Selection, exactly = false): Promise<Survey> {
+export async function survey(link: Link, selection: Surveyed, exactly = false): Promise<Survey> {
   const selectors = selectorsOf(selection);
+  const { search, mapping } = selection;
+  if (search) {
+    const { entities, isAtLeast } = await firstHits(link, selectors, search);
+    return surveyOf(entities, { count: entities.length, isAtLeast });
+  }
+  const sampled = mapping && sourcesOf(mapping).length > 0 ? SAMPLE_TO_INDEX : SAMPLE;
   const [counts, samples] = await Promise.all([
     Promise.all(
       selectors.map(async (selector) =>
         exactly ? { count: await countEntities(link, selector), isAtLeast: false } : roughCount(link, selector),
       ),
     ),
-    Promise.all(selectors.map((selector) => firstEntities(link, selector, SAMPLE))),
+    Promise.all(selectors.map((selector) => firstEntities(link, selector, sampled))),
   ]);
-  const sample = samples.flat();
-  return {
-    count: counts.reduce((total, { count }) => total + count, 0),
-    isAtLeast: counts.some(({ isAtLeast }) => isAtLeast),
-    entityBytes:
-      sample.reduce((total, entity) => total + encode(writeEntity, entity).length, 0) / Math.max(1, sample.length),
-    sample: sample.map(showEntity),
-  };
+  const count = counts.reduce((total, each) => total + each.count, 0);
+  return surveyOf(samples.flat(), { count, isAtLeast: counts.some(({ isAtLeast }) => isAtLeast) }, mapping);
 }
 
 /** The kinds that a copy writes to. */
@@ -74,7 +84,7 @@ export function destinationKinds({
 
 export function selectionDemand(
   job: SelectionJob,
-  { count: entities, entityBytes }: SelectionSize,
+  { count: entities, entityBytes, extraWrites = 0 }: SelectionSize,
   compressing: boolean,
 ): Demand {
   const bytes = entities * entityBytes;
@@ -92,12 +102,12 @@ export function selectionDemand(
       bytes: moved,
       sentBytes: moved,
       callsPerBatch: 2.7,
-      operations: { read: job.noUndo ? 0 : entities, write: 0, delete: entities },
+      operations: { read: (job.noUndo ? 0 : entities) + extraWrites, write: 0, delete: entities + extraWrites },
     };
   }
   const inTransaction = isInPlace(job) || job.ifExists === 'merge' || job.ifExists === 'skip';
   const lookups = Number(job.ifExists !== undefined && !isInPlace(job)) + Number(inTransaction);
-  const operations = { read: entities * (1 + lookups), write: entities, delete: 0 };
+  const operations = { read: entities * (1 + lookups) + extraWrites, write: entities + extraWrites, delete: 0 };
   return {
     ...base,
     sentBytes: bytes * (compressing ? COMPRESSED : 1),

@@ -5,6 +5,7 @@ import { compile, type Conversion, convertRow } from './compile.ts';
 import { isAdmitted, joinedColumns } from './conversions/admission.ts';
 import { mapInTime } from './conversions/time-limit.ts';
 import { entitiesOf } from './convert-entities.ts';
+import { withoutTerms } from './search/word-index.ts';
 
 const SHOWN_CELL_LENGTH = 200;
 
@@ -31,9 +32,9 @@ export function previewRecords(
     });
     const shown = { ...bare, cells, properties };
     const row = convertRow(compiled, record)!;
-    const made = 'problem' in row ? row : entitiesOf(compiled, conversion.partition, row, widened);
+    const made = 'problem' in row ? row : entitiesOf(compiled, conversion.partition, row);
     if ('problem' in made) return [{ ...shown, rejection: made }];
-    const [entity, ...others] = made.map(showEntity);
+    const [entity, ...others] = made.map(withoutTerms).map(showEntity);
     return [{ ...shown, entity, others, isSkipped: !entity }];
   }).flat();
 }

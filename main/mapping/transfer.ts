@@ -14,6 +14,7 @@ import { storedCells } from './conversions/stored-cells.ts';
 import { copyHook } from './hooks/copying.ts';
 import type { Misfit } from './keys.ts';
 import { compileIndexes } from './search/indexes.ts';
+import { withWords } from './search/word-index.ts';
 
 export interface Transfer {
   readonly from: Partition;
@@ -80,7 +81,6 @@ function remapper(mapping: Mapping, { to: partition, attached }: Transfer): (ent
     partition,
     habits: { decimal, dateFormat, zone, threeDigitsAfter: { '.': 'point', ',': undefined } },
   });
-  const index = compileIndexes(mapping);
   const moved = rules
     .filter(({ template, items }) => !template && !items)
     .map((rule) => ({ ...rule, parent: undefined }));
@@ -133,7 +133,7 @@ function remapper(mapping: Mapping, { to: partition, attached }: Transfer): (ent
             : withFlag(value, rule.indexed ?? (source ? isIndexed(source) : true)),
         );
     }
-    return index({ key: { partition, path }, properties });
+    return { key: { partition, path }, properties };
   };
 }
 
@@ -142,10 +142,13 @@ export function compileTransfer(transfer: Transfer): (entity: Entity) => Entity 
   const move = mover(transfer);
   const remap = transfer.mapping && remapper(transfer.mapping, transfer);
   const hook = copyHook(transfer);
+  const index = transfer.mapping ? compileIndexes(transfer.mapping) : hook && withWords;
   return (entity) => {
     const mapped = remap ? remap(move(entity)) : move(entity);
-    const result = hook && mapped && !('problem' in mapped) ? hook(mapped, entity) : mapped;
-    const problem = !result || 'problem' in result ? undefined : checkEntity(result);
+    const made = hook && mapped && !('problem' in mapped) ? hook(mapped, entity) : mapped;
+    if (!made || 'problem' in made) return made;
+    const result = index ? index(made) : made;
+    const problem = checkEntity(result);
     return problem ? { column: undefined, problem } : result;
   };
 }

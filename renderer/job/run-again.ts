@@ -25,7 +25,7 @@ export function runAgain(job: PastJob): void {
   setPace(job, job.pace);
   if (job.type === 'download') {
     const { file, columns, omit, mapping } = job;
-    beginDownload(job.kinds, filter);
+    beginDownload(job.kinds, filter, job.search);
     return changeDownload({
       step: REVIEW_STEP,
       repeated: { ...writingOf(job), file, columns, omit, mapping },

@@ -5,6 +5,7 @@ import { say } from '../../common/messages/index.ts';
 import { type CopyRequest, isInPlace, type Selection } from '../../common/selection.ts';
 import { targetSchema } from '../../common/target.ts';
 import { ConnectionPicker } from '../connections/connection-picker.tsx';
+import { DerivedOfCopy } from '../derived/derived-of-copy.tsx';
 import { call, problemOf, useAction, useAnswer } from '../engine.ts';
 import { ChoiceSelect } from '../parts/choice-select.tsx';
 import { Note, ProblemCard, Screen, SmallButton, Steps } from '../parts/layout.tsx';
@@ -157,6 +158,7 @@ export function CopyScreen({ selection }: { selection: Selection }): ReactNode {
           )}
         </div>
       </Group>
+      {selection.kinds.length === 1 && <DerivedOfCopy selection={selection} />}
       <ProblemCard problem={problemOf(opening.error)} />
       {goesNowhere && <Text c="dimmed">{say.problems.copyGoesNowhere({})}</Text>}
     </Frame>

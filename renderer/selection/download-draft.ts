@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { OutputFormat } from '../../common/formats.ts';
+import type { Search } from '../../common/search.ts';
 import type { DownloadRequest } from '../../common/selection.ts';
 import type { Writing } from '../../common/writing.ts';
 import { show } from '../shell/state.ts';
@@ -21,6 +22,7 @@ export interface DownloadDraft {
   readonly step: number;
   readonly kinds: string[];
   readonly filter: FilterDraft;
+  readonly search: Search | undefined;
   readonly format: OutputFormat;
   readonly writing: Writing;
   /** The URL of the database to write to, if it is not a SQLite file. */
@@ -37,6 +39,7 @@ const BLANK: DownloadDraft = {
   step: 0,
   kinds: [],
   filter: NO_FILTER,
+  search: undefined,
   format: 'csv',
   writing: {},
   server: undefined,
@@ -51,7 +54,7 @@ export const changeDownload = (changes: Partial<DownloadDraft>): void =>
   useDownload.setState({ repeated: undefined, ...changes });
 export const resetDownload = (): void => useDownload.setState(BLANK);
 
-export function beginDownload(kinds: string[], filter: FilterDraft): void {
-  useDownload.setState({ ...BLANK, kinds, filter, step: 1 });
+export function beginDownload(kinds: string[], filter: FilterDraft, search?: Search): void {
+  useDownload.setState({ ...BLANK, kinds, filter, search, step: 1 });
   show({ name: 'download' });
 }

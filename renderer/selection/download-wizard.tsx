@@ -7,7 +7,7 @@ import type { Selection } from '../../common/selection.ts';
 import { EntityTable } from '../browse/entity-grid.tsx';
 import { SignIn } from '../database/sign-in.tsx';
 import { call, problemOf, useAnswer } from '../engine.ts';
-import { ProblemCard, Screen, SmallButton, Steps } from '../parts/layout.tsx';
+import { Note, ProblemCard, Screen, SmallButton, Steps } from '../parts/layout.tsx';
 import { useValidTarget } from '../shell/state.ts';
 import { DownloadColumns } from './download-columns.tsx';
 import {
@@ -84,7 +84,7 @@ function Review({ selection }: { selection: Selection }): ReactNode {
   const draft = useDownload();
   const output = draft.repeated ?? outputOf(draft);
   const { problem, isReady, estimateCards, paceCard, commandNote, starting } = useSelectionJob(
-    { type: 'download', ...selection, ...output },
+    { type: 'download', ...selection, search: draft.search, ...output },
     resetDownload,
   );
   const isServer = isDatabaseUrl(output.file);
@@ -131,10 +131,10 @@ function Review({ selection }: { selection: Selection }): ReactNode {
 export function DownloadWizard(): ReactNode {
   const words = say.data;
   const target = useValidTarget();
-  const { step, kinds, filter, columns, format, writing } = useDownload();
+  const { step, kinds, filter, search, columns, format, writing } = useDownload();
   const names = useAnswer('names', target && { target });
   const selection = target && kinds.length > 0 ? { target, kinds, where: filter.applied || undefined } : undefined;
-  const survey = useAnswer('survey', selection && { ...selection, exactly: false });
+  const survey = useAnswer('survey', selection && { ...selection, search, exactly: false });
   const unfiltered = useAnswer('survey', selection && { ...selection, where: undefined, exactly: false }).data;
   if (step === REVIEW_STEP && selection) return <Review selection={selection} />;
 
@@ -143,7 +143,8 @@ export function DownloadWizard(): ReactNode {
   const hasOutput =
     (columns?.some(({ isIncluded }) => isIncluded) ?? true) && (format !== 'text' || Boolean(writing.template));
   const canGoOn = found !== undefined && isApplied(filter) && (step === 0 || hasOutput);
-  const chooseKinds = (chosen: string[]): void => changeDownload({ kinds: chosen, columns: undefined });
+  const chooseKinds = (chosen: string[]): void =>
+    changeDownload({ kinds: chosen, columns: undefined, search: undefined });
   return (
     <Frame
       subtitle={found && (found.isAtLeast ? words.atLeast(found.count) : words.count(found.count))}
@@ -172,6 +173,15 @@ export function DownloadWizard(): ReactNode {
               </Button>
             )}
           </Group>
+          {search && (
+            <Note
+              actions={
+                <SmallButton onClick={() => changeDownload({ search: undefined })}>{say.search.clear}</SmallButton>
+              }
+            >
+              {say.search.describe(search)}
+            </Note>
+          )}
           <FilterBuilder
             filter={filter}
             sample={unfiltered?.sample ?? []}

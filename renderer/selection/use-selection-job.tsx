@@ -40,12 +40,15 @@ export function useSelectionJob(draft: WithoutPace<SelectionJob>, onStarted?: ()
   const pace = usePaces((paces) => paces[paceName(draft)]) ?? defaultPace(worked);
   const job: SelectionJob = { ...draft, pace };
   const { target, kinds, where } = job;
-  const survey = useAnswer('survey', { target, kinds, where, exactly: job.type === 'delete' });
+  const search = job.type === 'download' ? job.search : undefined;
+  const mapping = job.type === 'copy' ? job.mapping : undefined;
+  const survey = useAnswer('survey', { target, kinds, where, search, mapping, exactly: job.type === 'delete' });
   const probe = useAnswer('probe', { target: worked, kind: kinds[0]! });
   const size = survey.data && {
     count: survey.data.count,
     isAtLeast: survey.data.isAtLeast,
     entityBytes: survey.data.entityBytes,
+    extraWrites: survey.data.extraWrites,
   };
   const asking = (at: Pace): Parameters<typeof useAnswer<'estimateSelection'>>[1] =>
     size && probe.data && { job: { ...job, pace: at }, size, line: probe.data, prices };
@@ -70,7 +73,9 @@ export function useSelectionJob(draft: WithoutPace<SelectionJob>, onStarted?: ()
     estimateCards: (
       <EstimateCards
         estimate={chosen.data}
-        entitiesNote={size?.isAtLeast ? say.data.orMore : (where ?? say.data.everyEntity)}
+        entitiesNote={
+          size?.isAtLeast ? say.data.orMore : search ? say.search.describe(search) : (where ?? say.data.everyEntity)
+        }
       />
     ),
     paceCard: (withChart = true) => (

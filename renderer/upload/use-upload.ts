@@ -1,6 +1,7 @@
 import { useDebouncedValue } from '@mantine/hooks';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useMemo } from 'react';
+import { withSourcesStored } from '../../common/derived.ts';
 import { type Mapping, withInferred } from '../../common/mapping.ts';
 import type { Proposal } from '../../common/proposal.ts';
 import type { Target } from '../../common/target.ts';
@@ -79,7 +80,7 @@ export function useUpload(file: string): Upload {
       ? followProposal(edited.mapping, edited.from, proposal)
       : edited && withInferred(edited.mapping, proposal.mapping);
     return {
-      ...(own ?? proposal.mapping),
+      ...withSourcesStored(own ?? proposal.mapping),
       kind,
       source: Object.values(reading).some((value) => value !== undefined) ? reading : undefined,
     };

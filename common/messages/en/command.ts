@@ -1,5 +1,6 @@
 import type { ParametersOf, ProblemCode } from '../../problems.ts';
 import { bytes, dollars, duration, number } from '../format.ts';
+import { searchRemedies } from './features/search.ts';
 import { sqlRemedies } from './features/sql.ts';
 import { count, entities, rows } from './words.ts';
 
@@ -7,6 +8,7 @@ const HEADER_OPTIONS = 'Use --header-row N and --data-row N, or --no-header.';
 
 /** How to act on a problem from a terminal. */
 const remedies: { [Code in ProblemCode]?: (parameters: ParametersOf<Code>) => string } = {
+  ...searchRemedies,
   ...sqlRemedies,
   unknownFormat: () => 'Use --format.',
   encodingDoubt: ({ readings }) =>

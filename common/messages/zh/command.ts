@@ -1,5 +1,6 @@
 import { command as english } from '../en/command.ts';
 import { bytes, dollars, duration, number } from '../format.ts';
+import { searchRemedies } from './features/search.ts';
 import { sqlRemedies } from './features/sql.ts';
 import { count, entities, rows, spaced } from './words.ts';
 
@@ -8,6 +9,7 @@ const HEADER_OPTIONS = '请使用 --header-row N 和 --data-row N，或使用 --
 const remedies: typeof english.remedies = {
   // The remedies for encodingDoubt, badFilter and inputMissing have no words to translate.
   ...english.remedies,
+  ...searchRemedies,
   ...sqlRemedies,
   unknownFormat: () => '请使用 --format。',
   headerBadBytes: () => '请使用 --encoding。',

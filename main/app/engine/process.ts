@@ -6,6 +6,7 @@ import { JobQueue } from '../../jobs/queue.ts';
 import { answerer } from '../answer.ts';
 import { connectionHandlers } from './connection-handlers.ts';
 import { jobHandlers } from './job-handlers.ts';
+import { searchHandlers } from './search-handlers.ts';
 import { selectionHandlers } from './selection-handlers.ts';
 import { uploadHandlers } from './upload-handlers.ts';
 
@@ -14,6 +15,7 @@ const queue = new JobQueue((snapshot) => notify({ type: 'snapshot', snapshot }))
 const handlers: Handlers<keyof typeof ENGINE_CALLS> = {
   ...uploadHandlers(queue),
   ...selectionHandlers(queue),
+  ...searchHandlers,
   ...jobHandlers(queue),
   ...connectionHandlers,
 };

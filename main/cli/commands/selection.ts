@@ -25,6 +25,7 @@ import {
   targetFrom,
   writingFrom,
 } from '../options.ts';
+import { searchFrom } from '../searching.ts';
 import { confirm, entityTable, selectionFrom } from '../selecting.ts';
 import { tell } from '../terminal.ts';
 
@@ -82,7 +83,11 @@ async function run(fields: object, options: Options): Promise<number> {
   const { store, courier } = destination ?? link;
   const timesTheLine = options.dryRun === true && job.type !== 'download';
   const [found, line] = await Promise.all([
-    survey(link, job, job.type === 'delete' || options.dryRun),
+    survey(
+      link,
+      job.type === 'download' ? { ...job, mapping: undefined } : job,
+      job.type === 'delete' || options.dryRun,
+    ),
     probeLine(store, courier, job.kinds[0]!, timesTheLine),
   ]);
   const estimate = estimateNow(selectionDemand(job, found, compresses(to, job.compress)), {
@@ -121,6 +126,7 @@ export const download: Handler = ([file], options) => {
       type: 'download',
       file,
       ...writingFrom(options),
+      search: searchFrom(options),
       shape: shapeFrom(options),
       overwrite: options.overwrite,
       append: options.append,

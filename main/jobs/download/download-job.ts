@@ -14,6 +14,7 @@ import type { JobBehaviour } from '../job-behaviour.ts';
 import type { Journal } from '../journal.ts';
 import { NO_WRITES } from '../prepared-writes.ts';
 import { type Selected, selected } from '../scan/selected.ts';
+import { withoutWordTerms } from '../search/found.ts';
 import { runOnThreads, threadsFor } from '../threads/pool.ts';
 import { draftOf } from '../whole-file.ts';
 import type { Piece, Reject, Unit, WorkContext } from '../work.ts';
@@ -50,7 +51,12 @@ async function* lookedOver(
   }
   const { maxCellLength } = style.format === 'sql' ? SQL_CAPACITY : (await writerFor(style.format)).capacity(style);
   const setup = { encoding: style.encoding, maxCellLength, choice, home: context.store.partition };
-  const units = reshaped(context, spec, scanned, (entities) => lookOver(setup)([pieceOf(entities)])[0]!.rejects[0]);
+  const units = reshaped(
+    context,
+    spec,
+    withoutWordTerms(scanned),
+    (entities) => lookOver(setup)([pieceOf(entities)])[0]!.rejects[0],
+  );
   const waiting: Reshaped[] = [];
   async function* inputs(): AsyncGenerator<Uint8Array[]> {
     for await (const unit of units) yield piecesOf(waiting[waiting.push(unit) - 1]!);
@@ -61,7 +67,8 @@ async function* lookedOver(
 }
 
 async function* units(context: WorkContext, spec: DownloadSpec, from: unknown): AsyncGenerator<Unit> {
-  const isInKeyOrder = inequalityProperties(parseFilter(spec.where, context.store.partition)).length === 0;
+  const isInKeyOrder =
+    !spec.search && inequalityProperties(parseFilter(spec.where, context.store.partition)).length === 0;
   // Anything past the last journalled piece is from a unit that was cut short, and is simply never read.
   await using spool = await open(spoolFile(context.journal), 'a');
   let { size: offset } = await spool.stat();

@@ -101,6 +101,7 @@ export function downloadSpec(request: DownloadRequest, count: number | undefined
     type: 'download',
     kinds,
     where,
+    search: request.search,
     count,
     file,
     format: request.format,

@@ -1,3 +1,4 @@
+import type { Search } from '../../../common/search.ts';
 import { parseFilter } from '../../datastore/filter/parse.ts';
 import { formatKeyPath } from '../../datastore/key-text.ts';
 import { decodeKey, keyBytesOf } from '../../datastore/wire/decode.ts';
@@ -5,12 +6,14 @@ import { HASH_WORDS, hashOfKey } from '../../mapping/key-hash.ts';
 import type { Journal } from '../journal.ts';
 import { KeyTable } from '../key-table.ts';
 import type { Link } from '../reads.ts';
+import { foundPages } from '../search/found.ts';
 import { Scan, type Scanned, type ScannedPage, type ScanPosition, type ScanRequest } from './scan.ts';
 
 /** The part of a job's spec that says which entities it works on. */
 export interface SelectionSpec {
   readonly kinds: readonly string[];
   readonly where: string | undefined;
+  readonly search?: Search | undefined;
   /** How many there seemed to be when the job was made. */
   readonly count: number | undefined;
 }
@@ -28,14 +31,17 @@ export const keyText = (key: Uint8Array): string => formatKeyPath(decodeKey(key)
 export async function* selected(
   link: Link,
   journal: Journal,
-  { kinds, where, count }: SelectionSpec,
+  { kinds, where, search, count }: SelectionSpec,
   how: Pick<ScanRequest, 'keysOnly' | 'snapshot' | 'paced' | 'mayPark'>,
   from: unknown,
 ): AsyncGenerator<Selected> {
   const filter = parseFilter(where, link.store.partition);
-  const seen = filter && KeyTable.of(journal.claims());
+  const seen = (filter ?? search) && KeyTable.of(journal.claims());
   let total = journal.totals().read;
-  for await (const scanned of new Scan(link, { kinds, filter, ...how }, from as ScanPosition | undefined)) {
+  const source = search
+    ? foundPages(link, { kinds, filter }, search)
+    : new Scan(link, { kinds, filter, ...how }, from as ScanPosition | undefined);
+  for await (const scanned of source) {
     const claims: number[] = [];
     const isNew = (entity: Uint8Array): boolean => {
       const hash = hashOfKey(decodeKey(keyBytesOf(entity)));

@@ -9,13 +9,14 @@ import { OUTCOME } from '../../mapping/converted.ts';
 import { findHotSpots } from '../../mapping/hot-spots.ts';
 import { previewRecords } from '../../mapping/preview.ts';
 import { countBytes } from '../../pacing/batches.ts';
+import { counterWrites } from '../counters/writes.ts';
 import { homeFolder } from '../home.ts';
 import type { Reject } from '../work.ts';
 import { decidedBlocks } from './decide.ts';
 import type { OnProgress, OpenedFile } from './opened-file.ts';
 import { saveRejects } from './rejects-file.ts';
 import type { UploadSource } from './spec.ts';
-import { countOutcome, wireShape } from './workload.ts';
+import { countOutcome, entitiesIn, wireShape } from './workload.ts';
 
 const EXAMPLES = 20;
 const MAX_GROUPS = 50;
@@ -37,6 +38,8 @@ export async function checkUpload(
   const sums = { read: 0, entities: 0, bytes: 0, allocated: 0, reserved: 0, skipped: 0, rejected: 0, timesCut: 0 };
   const groups = new Map<string, Examples>();
   let shape: Pick<Workload, 'keyBytes' | 'compression'> = { keyBytes: 0, compression: { entities: 1, keys: 1 } };
+  let parts = 0;
+  let sample: Uint8Array[] = [];
 
   async function* rejectsOfFile(): AsyncGenerator<Reject> {
     for await (const { block, converted, rows, skipped, rejects } of decidedBlocks(source, undefined, undefined, {
@@ -46,8 +49,11 @@ export async function checkUpload(
       if (
         rows.length > 0 &&
         (sums.entities === 0 || (block.end - block.bytes.length <= size / 2 && block.end > size / 2))
-      )
+      ) {
         shape = wireShape(converted);
+        sample = entitiesIn(converted, rows);
+      }
+      parts += converted.parts;
       sums.read += block.lines.length;
       sums.entities += rows.length;
       sums.bytes += countBytes([{ unit: { writes: converted.mutations, groups: undefined }, rows }]);
@@ -79,8 +85,9 @@ export async function checkUpload(
   if (keepRejects && sums.rejected === 0) await rm(folder, { recursive: true });
 
   const { skipped, rejected, timesCut, ...counts } = sums;
+  const extraWrites = parts + counterWrites(conversion.mapping, sample, counts.entities);
   return {
-    workload: { ...counts, ...shape, seconds: (performance.now() - startedAt) / 1000 },
+    workload: { ...counts, ...shape, extraWrites, seconds: (performance.now() - startedAt) / 1000 },
     skipped,
     rejected,
     groups: [...groups.values()].map(({ records, ...group }) => ({

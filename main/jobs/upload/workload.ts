@@ -7,6 +7,7 @@ import { blockConverter } from '../../mapping/convert-block.ts';
 import { type Converted, OUTCOME } from '../../mapping/converted.ts';
 import type { Conversion } from '../../mapping/compile.ts';
 import type { Demand } from '../../pacing/estimate.ts';
+import { counterWrites } from '../counters/writes.ts';
 import type { OpenedFile } from './opened-file.ts';
 
 /** An allocated ID is random, so it adds this much to an entity and gzip cannot shrink it. */
@@ -29,6 +30,9 @@ export function wireShape({ mutations }: Converted): Pick<Workload, 'keyBytes' |
   };
 }
 
+export const entitiesIn = ({ mutations }: Converted, rows: readonly number[]): Uint8Array[] =>
+  rows.map((row) => mutationAt(mutations, row)!.entity!);
+
 export function countOutcome({ outcomes }: Converted, rows: readonly number[], outcome: number): number {
   return rows.filter((row) => outcomes[row] === outcome).length;
 }
@@ -50,6 +54,8 @@ export function roughWorkload(
     read: scaled(firstRecords.length),
     entities: scaled(rows.length),
     bytes: Math.round(converted.mutations.bytes.length / firstShare),
+    extraWrites:
+      scaled(converted.parts) + counterWrites(conversion.mapping, entitiesIn(converted, rows), scaled(rows.length)),
     allocated: scaled(countOutcome(converted, rows, OUTCOME.needsId)),
     reserved: scaled(countOutcome(converted, rows, OUTCOME.keyedToReserve)),
     seconds: size / USUAL_BYTES_A_SECOND,
@@ -59,7 +65,7 @@ export function roughWorkload(
 
 /** `ifExists` is undefined where the kind is empty and so nothing is read. */
 export function demandOf(workload: Workload, ifExists: UploadRequest['ifExists'], compressing: boolean): Demand {
-  const { entities, allocated, reserved, keyBytes, seconds } = workload;
+  const { entities, extraWrites, allocated, reserved, keyBytes, seconds } = workload;
   const compression = compressing ? workload.compression : { entities: 1, keys: 1 };
   const inTransaction = ifExists === 'merge' || ifExists === 'skip';
   const reads = ifExists ? (entities - allocated) * (inTransaction ? 2 : 1) : 0;
@@ -70,7 +76,7 @@ export function demandOf(workload: Workload, ifExists: UploadRequest['ifExists']
     sentBytes:
       workload.bytes * compression.entities + allocated * ALLOCATED_ID_BYTES + keysSent * keyBytes * compression.keys,
     callsPerBatch: 1 + keysSent / Math.max(entities, 1) + (inTransaction ? 1 : 0),
-    operations: { read: reads, write: entities, delete: 0 },
+    operations: { read: reads + extraWrites, write: entities + extraWrites, delete: 0 },
     computerSeconds: seconds,
   };
 }

@@ -3,6 +3,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { isWholePath, type Mapping } from '../../../common/mapping.ts';
 import { describeProblem, say } from '../../../common/messages/index.ts';
 import type { PreviewRow, Proposal } from '../../../common/proposal.ts';
+import { DerivedOfUpload } from '../../derived/derived-of-upload.tsx';
 import { call, problemOf, useAction, useAnswer, useProgress } from '../../engine.ts';
 import { EntityDialog } from '../../parts/entity-views.tsx';
 import { ProblemCard, SmallButton } from '../../parts/layout.tsx';
@@ -119,6 +120,7 @@ function Editor({ upload, mapping, proposal }: { upload: Upload; mapping: Mappin
         shown={shownGroup}
         onShow={showGroup}
       />
+      <DerivedOfUpload mapping={mapping} proposal={proposal} rows={preview.data ?? []} onChange={setMapping} />
       <EntityDialog entity={isInspecting ? row?.entity : undefined} onClose={() => setInspecting(false)} />
     </>
   );
