@@ -8,7 +8,7 @@ import { partitionOf, type Target } from '../../../common/target.ts';
 import { detectLayout } from '../../formats/detect.ts';
 import { dataFileOf, firstBlock, readerFor } from '../../formats/index.ts';
 import { stampOf } from '../../formats/input.ts';
-import { hasCells, type InputRecord } from '../../formats/records.ts';
+import { type Block, hasCells, type InputRecord } from '../../formats/records.ts';
 import { nameFinder, unmappedColumns } from '../../mapping/columns.ts';
 import { compile, type Conversion } from '../../mapping/compile.ts';
 import type { Attached } from '../../mapping/conversions/attached.ts';
@@ -32,7 +32,9 @@ export interface OpenedFile {
   readonly firstShare: number;
 }
 
-const FIRST_BLOCK_BYTES = 128 * 1024;
+/** Tried in turn, until the block has enough records for a preview. */
+const FIRST_BLOCK_BYTES = [128 * 1024, 2 * 1024 * 1024];
+const FIRST_RECORDS = 20;
 
 export type OnProgress = (fraction: number) => void;
 
@@ -58,7 +60,11 @@ export async function openFile(given: string, reading: Reading = {}, onProgress?
 export async function openAs(given: string, reading: Reading, layout: Layout): Promise<OpenedFile> {
   const file = placeOf(given);
   const { size } = await stampOf(dataFileOf(file, layout));
-  const block = await firstBlock(file, layout, undefined, FIRST_BLOCK_BYTES);
+  let block: Block | undefined;
+  for (const bytes of FIRST_BLOCK_BYTES) {
+    block = await firstBlock(file, layout, undefined, bytes);
+    if (!block || block.end === size || block.lines.length >= FIRST_RECORDS) break;
+  }
   const records = block ? [...readerFor(layout).parse(block, layout)] : [];
   const lines = block?.lines ?? new Uint32Array();
   const firstShare = block ? (block.end - layout.dataStart.offset) / (size - layout.dataStart.offset) : 1;
