@@ -20,6 +20,7 @@ export function DatabaseDestination(): ReactNode {
       />
       {kinds.length === 1 && (
         <TextInput
+          w={140}
           label={words.table}
           placeholder={kinds[0]}
           value={writing.table ?? ''}

@@ -29,7 +29,7 @@ function problemOf(error: DriverError, database: string, isConnecting: boolean):
 async function openServer(address: Address, toWrite: boolean): Promise<Database> {
   return address.system === 'mysql'
     ? (await import('./mysql.ts')).openMysql(address, passwordFor(address), toWrite)
-    : (await import('./postgres.ts')).openPostgres(address, passwordFor(address));
+    : (await import('./postgres.ts')).openPostgres(address, passwordFor(address), toWrite);
 }
 
 /** `place` is a SQLite file or a URL with no password. Whatever the driver throws comes out as a `Failure`. */

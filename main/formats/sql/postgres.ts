@@ -7,6 +7,8 @@ import { postgresDialect, readingOf } from './postgres-types.ts';
 
 /** Whatever the server's own settings: UTC, and the spellings that lose nothing. */
 const SESSION = `SET TimeZone = 'UTC'; SET DateStyle = 'ISO'; SET extra_float_digits = 3; SET bytea_output = 'hex'`;
+/** After a lost network the server would hold a batch's locks for hours, and the resumed job would wait for them. */
+const UNLOCKING = `SET idle_in_transaction_session_timeout = '60s'`;
 const AS_TEXT = { rowMode: 'array', types: { getTypeParser: () => (text: string) => text } } as const;
 const FIRST_ROWS = 20;
 
@@ -46,7 +48,11 @@ async function* select(client: pg.Client, run: Database['run'], sql: string): As
   }
 }
 
-export async function openPostgres(address: Address, password: string | undefined): Promise<Database> {
+export async function openPostgres(
+  address: Address,
+  password: string | undefined,
+  toWrite: boolean,
+): Promise<Database> {
   const { host, port, socket, user = userInfo().username, database = user } = address;
   const tls = await tlsFor(address);
   const client = new pg.Client({
@@ -69,6 +75,7 @@ export async function openPostgres(address: Address, password: string | undefine
   try {
     await client.connect();
     await client.query(SESSION);
+    if (toWrite) await client.query(UNLOCKING);
   } catch (error) {
     await client.end();
     throw error;

@@ -55,7 +55,11 @@ export async function savedMapping(
   );
   if (!row) return undefined;
   const [text, columns, madeWith] = row.map(String) as [string, string, string];
-  return { text, columns: new Map(JSON.parse(columns) as [string, Column][]), madeWith };
+  try {
+    return { text, columns: new Map(JSON.parse(columns) as [string, Column][]), madeWith };
+  } catch {
+    throw new Failure({ code: 'badSavedMapping', table: name, mappings: MAPPINGS });
+  }
 }
 
 /** Not for use in a transaction, which in MySQL it would commit. */

@@ -196,7 +196,7 @@ describeOnDatabases(SYSTEMS, 'a download into a database', (system) => {
 
   test('adds each row exactly once across kills, and stores the password nowhere', async () => {
     const [database, from] = [await newDatabase(system), newPlace()];
-    const COUNT = 20_000;
+    const COUNT = 50_000;
     await from.put(items(COUNT));
     await database.run(
       'CREATE TABLE "Item" (__key__ TEXT, n INTEGER, text TEXT)' + (system === 'mysql' ? ' CHARSET utf8mb4' : ''),
@@ -233,4 +233,18 @@ describeOnDatabases(SYSTEMS, 'a download into a database', (system) => {
     expect(command).toContain(database.url);
     expect([...said, stdout, stderr, command, ...stored].filter((text) => text.includes('s3cret'))).toEqual([]);
   });
+});
+
+test('each kind gets a table, and a cancelled download leaves no draft', async () => {
+  const [database, from] = [await newDatabase('sqlite'), newPlace()];
+  await from.put([...items(2), { key: 'item(1)' }]);
+  expect(await download(database, '--kind', 'item')).toMatchObject({ status: 0 });
+  const refused = await download(database, '--append');
+  expect(refused).toMatchObject({ status: 4, json: { problem: { code: 'databaseRefused' } } });
+  const tables = async () =>
+    (await database.run("SELECT name FROM sqlite_schema WHERE type = 'table'")).map(String).toSorted();
+  expect(await tables()).toHaveLength(5);
+  await longshore('cancel', refused.json.job);
+  expect(await tables()).toEqual(['Item', 'item_2', 'longshore_mappings']);
+  await expectToUploadBack(database, from, '--table', 'Item');
 });

@@ -31,6 +31,8 @@ export const sqlProblems = {
     `The database has no table "${table}".${tables.length > 0 ? ` Its tables include ${names(tables)}.` : ''}`,
   tableAndQuery: (_: None) => 'Both a table and a query are given, perhaps one of them in the mapping. Keep one.',
   notASelect: (_: None) => 'The query gives no columns. Write one SELECT.',
+  badSavedMapping: ({ table, mappings }: Table & { mappings: string }) =>
+    `The row for "${table}" in ${mappings} is damaged. Restore it, or delete it to read the table without its mapping.`,
   badMarks: ({ column }: { column: string }) => `The row's ${column} is not JSON. Restore it, or set it to NULL.`,
 
   compressedDatabase: (_: None) => 'A SQLite file cannot be written compressed. Leave .gz off its name.',

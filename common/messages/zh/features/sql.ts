@@ -23,6 +23,8 @@ export const sqlProblems: typeof english.sqlProblems = {
     `数据库中没有表“${table}”。${tables.length > 0 ? `现有的表包括${names(tables)}。` : ''}`,
   tableAndQuery: () => '同时指定了表和查询，其中之一可能来自映射。请只保留一个。',
   notASelect: () => '此查询没有返回任何列。请写一条 SELECT 语句。',
+  badSavedMapping: ({ table, mappings }) =>
+    `${mappings} 中“${table}”的那一行已损坏。请将其还原，或删除该行以便不使用映射读取此表。`,
   badMarks: ({ column }) => `此行的 ${column} 不是 JSON。请将其还原，或设为 NULL。`,
 
   compressedDatabase: () => 'SQLite 文件无法压缩写入。请去掉文件名末尾的 .gz。',
