@@ -103,6 +103,7 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
   const { detection, isDetected, detectionError } = upload;
   const failure = problemOf(detectionError);
   const hasChoices = useDraft((draft) => Object.keys(draft.reading).length > 0);
+  const table = useDraft((draft) => draft.reading.table);
   const isMappingFound = useDraft((draft) => draft.isMappingFound);
   const progress = useProgress((each) => each.detect);
   const isDatabase = (detection?.layout.format ?? formatNamed(upload.file)) === 'sql';
@@ -139,7 +140,14 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
             tone="good"
             actions={
               <SmallButton
-                onClick={() => changeDraft({ isMappingFound: false, edited: undefined, kind: undefined, reading: {} })}
+                onClick={() =>
+                  changeDraft({
+                    isMappingFound: false,
+                    edited: undefined,
+                    kind: undefined,
+                    reading: table === undefined ? {} : { table },
+                  })
+                }
               >
                 {words.ignoreMapping}
               </SmallButton>
