@@ -25,6 +25,8 @@ export interface Capacity {
   /** In UTF-16 code units. An entity with a longer cell is rejected. */
   readonly maxCellLength?: number;
   readonly maxColumns?: number;
+  /** It escapes what its encoding lacks. Otherwise an entity with such a character is rejected. */
+  readonly escapes?: boolean;
 }
 
 export interface Written {

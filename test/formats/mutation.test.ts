@@ -20,7 +20,7 @@ import { integer, items, string } from '../support/values.ts';
 const MUTANTS = Number(process.env.RUNS ?? 80);
 const SYNTAX = Buffer.from('"\'<>&{}[],:;\\\n\r\0\xff/=-9e', 'latin1');
 /** These have no mark of their end, so a cut between records leaves a sound file. */
-const UNENDED = /^(?:csv|tsv|ndjson|entities\.ndjson)$/;
+const UNENDED = /^(?:csv|tsv|ndjson|entities\.ndjson)(?: |$)/;
 
 const ENTITIES = items(20).map(({ key, properties }, at) => ({
   key,

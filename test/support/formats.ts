@@ -22,10 +22,9 @@ const file = (ending: string, ...flags: string[]): Output => ({
 });
 
 export const FILE_OUTPUTS = [
-  ...['csv', 'tsv', 'entities.ndjson', 'json', 'ndjson', 'xml', 'xlsx', 'sqlite', 'json.gz'].map((ending) =>
-    file(ending),
-  ),
-  file('xml', '--xml-style', 'attributes'),
+  ...['csv', 'tsv', 'entities.ndjson', 'json', 'xml', 'xlsx', 'sqlite', 'json.gz'].map((ending) => file(ending)),
+  file('ndjson', '--encoding', 'big5'),
+  file('xml', '--xml-style', 'attributes', '--encoding', 'gbk'),
 ];
 
 /** What a download writes and an upload reads back. */

@@ -133,7 +133,7 @@ export const help = {
     heading: 'Writing:',
     format:
       'csv, tsv, xlsx, json, ndjson, xml, sql, entities or text; else by the extension. Add .gz to the name to compress',
-    encoding: 'for CSV and text; else UTF-8',
+    encoding: 'for CSV, JSON, XML and text; else UTF-8',
     delimiter: 'for CSV',
     noHeader: 'write CSV with no header row',
     formulas: 'guarded (an apostrophe before a CSV cell that a spreadsheet would run) or plain',

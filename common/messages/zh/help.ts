@@ -134,7 +134,7 @@ export const help: typeof english = {
   writing: {
     heading: '写入：',
     format: 'csv、tsv、xlsx、json、ndjson、xml、sql、entities 或 text；默认按扩展名判断。文件名加上 .gz 即可压缩',
-    encoding: '用于 CSV 和文本；默认为 UTF-8',
+    encoding: '用于 CSV、JSON、XML 和文本；默认为 UTF-8',
     delimiter: '用于 CSV',
     noHeader: '写入不带表头的 CSV',
     formulas: 'guarded（在电子表格会当作公式的 CSV 单元格前加单引号）或 plain',

@@ -7,7 +7,7 @@ import { encodeLoosely } from '../text.ts';
 import type { Capacity, Table, Writer } from '../writers.ts';
 import { EVERY_MEMBER, pathOf, stepsOf } from './outline.ts';
 
-const CAPACITY: Capacity = { sorts: [SORT.text, SORT.literal, SORT.null, SORT.absent] };
+const CAPACITY: Capacity = { escapes: true, sorts: [SORT.text, SORT.literal, SORT.null, SORT.absent] };
 
 export const escapeJson = (character: string): string => spellUnits(character, (digits) => `\\u${digits}`);
 

@@ -39,6 +39,7 @@ const declaredName = (encoding: OutputEncoding): string =>
 
 export const xmlWriter: Writer = {
   capacity: ({ xmlStyle }) => ({
+    escapes: true,
     sorts: xmlStyle === 'attributes' ? [SORT.absent] : [SORT.absent, SORT.list],
     unfit: UNFIT,
   }),

@@ -49,8 +49,9 @@ async function* lookedOver(
     for await (const unit of reshaped(context, spec, scanned)) yield [unit, piecesOf(unit), undefined];
     return;
   }
-  const { maxCellLength } = style.format === 'sql' ? SQL_CAPACITY : (await writerFor(style.format)).capacity(style);
-  const setup = { encoding: style.encoding, maxCellLength, choice, home: context.store.partition };
+  const { maxCellLength, escapes } =
+    style.format === 'sql' ? SQL_CAPACITY : (await writerFor(style.format)).capacity(style);
+  const setup = { encoding: escapes ? 'utf-8' : style.encoding, maxCellLength, choice, home: context.store.partition };
   const units = reshaped(
     context,
     spec,

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { OutputEncoding } from '../../../common/encodings.ts';
-import { isDatabaseUrl, OUTPUT_FORMATS, type OutputFormat, splitName } from '../../../common/formats.ts';
+import { isDatabaseUrl, isDelimited, OUTPUT_FORMATS, type OutputFormat, splitName } from '../../../common/formats.ts';
 import { KEY_COLUMN, type Mapping, columnsOfKey } from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { Reading } from '../../../common/reading.ts';
@@ -73,12 +73,14 @@ export function downloadSpec(request: DownloadRequest, count: number | undefined
   if (/\.(?:bz2|zst|zip)$/i.test(file)) throw new Failure({ code: 'onlyGzip', file });
   const { records, sheet, table, ...source } = mapping?.source ?? {};
   const isSameFormat = (source.format ?? format) === format;
-  const isText = ['csv', 'tsv', 'text'].includes(format);
+  const isText = format !== 'xlsx' && format !== 'sql';
   const style = {
     ...writingOf(isSameFormat ? { records, sheet, table } : {}),
     ...writingOf(request),
     format,
-    encoding: isText ? (request.encoding ?? source.encoding ?? 'utf-8') : 'utf-8',
+    encoding: isText
+      ? (request.encoding ?? (isSameFormat || isDelimited(format) ? source.encoding : undefined) ?? 'utf-8')
+      : 'utf-8',
     delimiter: request.delimiter ?? source.delimiter ?? (format === 'tsv' ? '\t' : ','),
   };
   if (!isText && request.encoding && request.encoding !== 'utf-8') throw new Failure({ code: 'onlyUtf8', format });

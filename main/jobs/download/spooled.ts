@@ -47,7 +47,7 @@ export function tableOf(
   const { maxColumns: limit = MAX_COLUMNS } = capacity;
   if (columns.length > limit) throw new Failure({ code: 'tooManyColumns', limit });
   const { encoding } = style!;
-  const character = firstUnencodable(columns.map(({ name }) => name).join(), encoding);
+  const character = !capacity.escapes && firstUnencodable(columns.map(({ name }) => name).join(), encoding);
   if (character) throw new Failure({ code: 'unencodable', character, encoding });
   return { mapping, table: { kind, columns, writing: style! } };
 }
