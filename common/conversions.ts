@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { pythonSchema } from './bulkloader.ts';
 import { splitName } from './formats.ts';
+import type { Rejection } from './problems.ts';
 import { decimalSchema, readingSchema, zoneSchema } from './reading.ts';
 
 const name = z.string().min(1);
@@ -54,7 +55,7 @@ const conditionSchema = z.strictObject({
   atMost: bound,
 });
 
-export const joinSchema = z.strictObject({
+const joinSchema = z.strictObject({
   file: name.describe('The name, with no folder, of a file beside the input or given by --join'),
   source: readingSchema.optional(),
   on: name.describe('The column of the input'),
@@ -64,7 +65,10 @@ export const joinSchema = z.strictObject({
   unmatched: z.enum(['reject', 'empty', 'skip']).optional().describe('A row with no match is rejected unless set'),
 });
 
-export const KEY_PARTS = ['id', 'kind', 'type'] as const;
+/** What it takes to read a joined file, before it is known which column is shared. */
+export const joinSourceSchema = z.object(joinSchema.pick({ file: true, source: true, as: true }).shape);
+
+const KEY_PARTS = ['id', 'kind', 'type'] as const;
 
 export const outputSchema = z.strictObject({
   column: name,
@@ -121,8 +125,15 @@ export type Shape = z.infer<typeof shapeSchema>;
 export type Step = z.infer<typeof stepSchema>;
 export type Condition = z.infer<typeof conditionSchema>;
 export type JoinRule = z.infer<typeof joinSchema>;
+export type JoinSource = z.infer<typeof joinSourceSchema>;
 export type OutputRule = z.infer<typeof outputSchema>;
 export type Attachments = z.infer<typeof attachmentsSchema>;
 
 /** What the columns of a joined file are called in the mapping. */
-export const joinedName = ({ as, file }: JoinRule, column: string): string => `${as ?? splitName(file).stem}/${column}`;
+export const joinedName = ({ as, file }: JoinSource, column: string): string =>
+  `${as ?? splitName(file).stem}/${column}`;
+
+export interface DownloadPreview {
+  readonly columns: readonly string[];
+  readonly rows: readonly (string[] | Rejection)[];
+}

@@ -1,5 +1,5 @@
 import { joinedName, type JoinRule } from './conversions.ts';
-import { freeName, type Mapping, type PropertyRule } from './mapping.ts';
+import { columnsOfProperty, freeName, type Mapping, type PropertyRule } from './mapping.ts';
 import type { ColumnReport } from './proposal.ts';
 
 /** What a joined file has to offer. */
@@ -24,4 +24,30 @@ export function withJoin(mapping: Mapping, rule: JoinRule, proposal: JoinProposa
     });
   }
   return { ...mapping, join: [...(mapping.join ?? []), rule], properties };
+}
+
+/** The first pair of columns with one name, or else the joined file's first. */
+export function likelyJoin(rule: JoinRule, columns: readonly string[], { names }: JoinProposal): JoinRule {
+  const alike = (name: string): string | undefined =>
+    columns.find((column) => column.toLowerCase() === name.toLowerCase());
+  // `province` or `province_id` points at provinces.csv.
+  const subject = joinedName(rule, '').replace(/s?\/$/, '').toLowerCase();
+  const pointer = columns.find((column) => column.toLowerCase().startsWith(subject));
+  const shared = pointer === undefined ? names.find(alike) : names.find((name) => alike(name) === pointer);
+  const on = pointer ?? (shared === undefined ? rule.on : alike(shared)!);
+  const to = shared ?? names[0]!;
+  return { ...rule, on, to: to === on ? undefined : to };
+}
+
+/** Takes with it the properties and conditions that need the file. */
+export function withoutJoin(mapping: Mapping, place: number): Mapping {
+  const { join = [], filter = [], properties } = mapping;
+  const isKept = (column: string): boolean => !column.startsWith(joinedName(join[place]!, ''));
+  const orNone = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
+  return {
+    ...mapping,
+    join: orNone(join.toSpliced(place, 1)),
+    filter: orNone(filter.filter(({ from }) => isKept(from))),
+    properties: properties.filter((rule) => columnsOfProperty(rule).every(isKept)),
+  };
 }

@@ -3,7 +3,7 @@
 import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { link, rm } from 'node:fs/promises';
 import path from 'node:path';
-import type { Attachments, JoinRule } from '../../../common/conversions.ts';
+import type { Attachments, JoinSource } from '../../../common/conversions.ts';
 import type { Mapping } from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { Attached } from '../../mapping/conversions/attached.ts';
@@ -20,7 +20,7 @@ interface Attaching {
 
 const isLink = (file: string): boolean => lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 
-export function joinedPath({ file: name }: JoinRule, input: string, { joins = [] }: Attachments = {}): string {
+export function joinedPath({ file: name }: JoinSource, input: string, { joins = [] }: Attachments = {}): string {
   const named = joins.find((file) => path.basename(file) === name);
   if (named !== undefined) return path.resolve(named);
   const beside = path.join(path.dirname(input), name);

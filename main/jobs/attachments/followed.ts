@@ -14,6 +14,15 @@ const KEYS_AT_ONCE = 2 * LIMITS.keysPerCall;
 
 const sizeOf = (entity: Entity | undefined): number => BYTES_AN_ENTRY + (entity ? entitySize(entity) : 0);
 
+export const canLookUp = ({ store }: Link, { partition, path }: Key): boolean =>
+  samePartition(partition, store.partition) && path.every(({ id }) => id !== undefined);
+
+export async function lookUp({ store, courier }: Link, keys: readonly Key[]): Promise<(Entity | undefined)[]> {
+  const encoded = keys.map((key) => encode(writeKey, key));
+  const found = await callInChunks(courier, encoded, (some, deadline) => store.lookup(some, deadline));
+  return found.map((entity) => entity && decodeEntity(entity));
+}
+
 /** The entities that a download's keys point at: looked up in batches, and remembered while there is room. */
 export class Followed {
   readonly #link: Link;
@@ -29,7 +38,7 @@ export class Followed {
 
   /** Throws a `Failure` for a key into another namespace, database or project, which this store does not read. */
   readonly follow: Follow = (key) => {
-    if (!this.#isHere(key)) throw new Failure({ code: 'keyElsewhere', key: formatKeyPath(key.path) });
+    if (!canLookUp(this.#link, key)) throw new Failure({ code: 'keyElsewhere', key: formatKeyPath(key.path) });
     return this.#cache.get(formatKeyPath(key.path));
   };
 
@@ -40,14 +49,10 @@ export class Followed {
       for (let at = 0; at < missing.length; at += KEYS_AT_ONCE) await this.#fetch(missing.slice(at, at + KEYS_AT_ONCE));
   }
 
-  #isHere({ partition, path }: Key): boolean {
-    return samePartition(partition, this.#link.store.partition) && path.every(({ id }) => id !== undefined);
-  }
-
   #missing(entities: readonly Entity[]): Key[] {
     const missing = new Map<string, Key>();
     const note: Follow = (key) => {
-      if (!this.#isHere(key)) return undefined;
+      if (!canLookUp(this.#link, key)) return undefined;
       const name = formatKeyPath(key.path);
       const known = this.#cache.get(name);
       if (this.#cache.delete(name)) this.#cache.set(name, known);
@@ -59,11 +64,9 @@ export class Followed {
   }
 
   async #fetch(keys: readonly Key[]): Promise<void> {
-    const { store, courier } = this.#link;
-    const encoded = keys.map((key) => encode(writeKey, key));
-    const found = await callInChunks(courier, encoded, (some, deadline) => store.lookup(some, deadline));
+    const found = await lookUp(this.#link, keys);
     for (const [at, { path }] of keys.entries()) {
-      const entity = found[at] && this.#wantedOf(decodeEntity(found[at]));
+      const entity = found[at] && this.#wantedOf(found[at]);
       this.#cache.set(formatKeyPath(path), entity);
       this.#bytes += sizeOf(entity);
     }

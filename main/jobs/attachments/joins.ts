@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { DatabaseSync } from 'node:sqlite';
-import { joinedName, type JoinRule } from '../../../common/conversions.ts';
+import { joinedName, type JoinRule, type JoinSource } from '../../../common/conversions.ts';
 import { describeProblem } from '../../../common/messages/index.ts';
 import { excerpt, Failure } from '../../../common/problems.ts';
 import type { JoinProposal } from '../../../common/joining.ts';
@@ -21,7 +21,7 @@ import { newScratchFile } from '../upload/scratch.ts';
 /** The wizard asks again at every change to the mapping. */
 const indexed = new Map<string, JoinedFile>();
 
-async function openJoined(file: string, { source }: JoinRule): Promise<OpenedFile> {
+async function openJoined(file: string, { source }: JoinSource): Promise<OpenedFile> {
   const opened = await openFile(file, source).catch((error: unknown) => {
     throw error instanceof Failure
       ? new Failure({ code: 'joinUnreadable', file, detail: describeProblem(error.problem) })
@@ -82,7 +82,7 @@ export async function indexJoined(file: string, rule: JoinRule): Promise<JoinedF
 }
 
 /** The file's columns under their names in the mapping, with the types that all of it suggests. */
-export async function proposeJoined(file: string, rule: JoinRule): Promise<JoinProposal> {
+export async function proposeJoined(file: string, rule: JoinSource): Promise<JoinProposal> {
   const opened = await openJoined(file, rule);
   const { mapping, columns } = propose({ ...opened, profile: await profileFile(opened), shape: undefined });
   return {

@@ -1,5 +1,5 @@
 // Properties whose rules do more than read a column as a type.
-import { isList, type PropertyRule } from '../../../common/mapping.ts';
+import { isConverted, isList, type PropertyRule } from '../../../common/mapping.ts';
 import { Failure, type Problem } from '../../../common/problems.ts';
 import { checkValue } from '../../datastore/limits.ts';
 import { makeValue, type Value } from '../../datastore/values.ts';
@@ -25,15 +25,13 @@ export interface Setting {
   readonly attached: Attached | undefined;
 }
 
-const ADJUSTMENTS = ['value', 'template', 'items', 'findAll', 'steps', 'default', 'hook', 'parent'] as const;
 const RIVALS = [
   ['from', 'value', 'template', 'items', 'latitude'],
   ['split', 'findAll', 'items'],
   ...(['steps', 'default', 'hook', 'findAll'] as const).map((option) => ['latitude', option] as const),
 ] as const;
 
-export const isAdjusted = (rule: PropertyRule): boolean =>
-  rule.encoding === 'file' || ADJUSTMENTS.some((option) => rule[option] !== undefined);
+export const isAdjusted = (rule: PropertyRule): boolean => rule.encoding === 'file' || isConverted(rule);
 
 function checkRule(rule: PropertyRule): void {
   for (const rivals of RIVALS) {

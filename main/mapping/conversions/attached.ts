@@ -20,6 +20,8 @@ export interface Attached {
   readonly joins?: readonly JoinedFile[] | undefined;
   /** The real path of the folder for blobs as files. */
   readonly blobs?: string | undefined;
+  /** For a preview: blobs are named, but not written. */
+  readonly isTrial?: boolean;
 }
 
 /** What the user would name to have the same again. */

@@ -40,10 +40,17 @@ const cutTo = (text: string, bytes: number): string =>
   text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
 
 /** One part of a path, as every system takes it. It is never hidden, and so never . or .. either. */
-export function safeName(wanted: string): string {
+function safeName(wanted: string): string {
   const { name, ext } = path.posix.parse(wanted.replace(/[\p{Cc}\p{Bidi_Control}<>:"/\\|?*]/gu, '_'));
   const short = cutTo(name, MAX_STEM_BYTES) + cutTo(ext, MAX_EXTENSION_BYTES);
   return short.replace(/^[.\s]|[.\s]$/g, '_').replace(WINDOWS_DEVICE, '_');
+}
+
+export function blobFileName(wanted: string, bytes: Uint8Array): string {
+  const parts = wanted.split('/');
+  // Where a property that names it is empty, there may be only an extension.
+  const file = parts.pop()!.replace(/^(?=(?:\.\w+)?$)/, () => hash('sha1', bytes));
+  return [...parts, file].map(safeName).filter(Boolean).join('/');
 }
 
 function makeSubfolders(folder: string, names: readonly string[]): string {
@@ -75,13 +82,12 @@ function place(file: string, bytes: Uint8Array): boolean {
  * Writes a blob unless it is there already, and returns its name inside the folder. Nothing is written over: where
  * other content has the name, the blob's hash is added to it.
  */
-export function writeBlobFile(folder: string, wanted: readonly string[], bytes: Uint8Array): string {
-  const subfolders = wanted.slice(0, -1).map(safeName).filter(Boolean);
+export function writeBlobFile(folder: string, wanted: string, bytes: Uint8Array): string {
+  const subfolders = blobFileName(wanted, bytes).split('/');
+  const first = subfolders.pop()!;
   const parent = makeSubfolders(folder, subfolders);
-  const digest = hash('sha1', bytes);
-  const first = safeName(wanted.at(-1)!) || digest;
   const { name, ext } = path.parse(first);
-  const placed = [first, `${name}-${digest}${ext}`].find((each) => place(path.join(parent, each), bytes));
+  const placed = [first, `${name}-${hash('sha1', bytes)}${ext}`].find((each) => place(path.join(parent, each), bytes));
   if (placed === undefined) throw new Failure({ code: 'blobNameTaken', file: path.join(parent, first) });
   return [...subfolders, placed].join('/');
 }

@@ -7,7 +7,7 @@ import { type Entity, makeValue, type Partition, type Value } from '../../datast
 import { asBuffer } from '../../datastore/wire/reader.ts';
 import { plainText } from '../cells/plain.ts';
 import type { Attached } from '../conversions/attached.ts';
-import { writeBlobFile } from '../conversions/blob-files.ts';
+import { blobFileName, writeBlobFile } from '../conversions/blob-files.ts';
 import { compileTemplate, textOfValue } from '../conversions/cell-text.ts';
 import { compileSteps } from '../conversions/steps.ts';
 import { formatterHook } from '../hooks/calls.ts';
@@ -57,7 +57,10 @@ export function blobWriter(
     const value = path === SHA1 ? string(hash('sha1', bytes)) : valueAt(entity, path, follow);
     return (value?.type === 'key' ? String(value.value.path.at(-1)!.id) : textOfValue(value)).replaceAll('/', '_');
   });
-  return (bytes, subject) => writeBlobFile(folder, fill({ ...subject, bytes }).split('/'), bytes);
+  return (bytes, subject) => {
+    const wanted = fill({ ...subject, bytes });
+    return attached!.isTrial ? blobFileName(wanted, bytes) : writeBlobFile(folder, wanted, bytes);
+  };
 }
 
 function keyPart(value: Value, { part, depth = -1 }: OutputRule): Value | undefined {

@@ -1,6 +1,14 @@
 // The mapping that a download is written by, and the one that reads its file back.
 import type { OutputRule, Shape } from '../../../common/conversions.ts';
-import { columnsOfKey, columnsUsed, isList, type Mapping, type PropertyRule } from '../../../common/mapping.ts';
+import {
+  columnsOfKey,
+  columnsUsed,
+  CONVERSIONS,
+  isConverted,
+  isList,
+  type Mapping,
+  type PropertyRule,
+} from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
 import { nameColumns } from '../../formats/csv/header.ts';
 import type { Capacity } from '../../formats/writers.ts';
@@ -26,14 +34,13 @@ export const outputRules = ({ mapping, shape }: Pick<Shaping, 'mapping' | 'shape
 
 /** Stored values have been through the steps already, so a rule keeps only what says how they are spelled. */
 function plainRule(rule: PropertyRule, isShared: (column: string) => boolean): PropertyRule {
-  const { value, template, items, findAll, steps, default: fallback, hook, parent, ...rest } = rule;
-  const isDerived = [value, template, items, findAll, steps, fallback, hook, parent].some((each) => each !== undefined);
-  if (!isDerived) return rule;
+  if (!isConverted(rule)) return rule;
   return {
-    ...rest,
+    ...rule,
+    ...Object.fromEntries(CONVERSIONS.map((option) => [option, undefined])),
     from: rule.from === undefined || isShared(rule.from) ? undefined : rule.from,
     ...(isList(rule) && !rule.list && { split: rule.split ?? LIST_SEPARATOR }),
-    ...(parent && { kind: undefined, by: undefined }),
+    ...(rule.parent && { kind: undefined, by: undefined }),
   };
 }
 
