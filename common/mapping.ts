@@ -131,6 +131,14 @@ export function columnsUsed({ key, parent = [], properties, join = [], filter = 
   return [...[key, ...parent].flatMap(columnsOfKey), ...properties.flatMap(columnsOfProperty), ...tested];
 }
 
+export const CONVERSIONS = ['value', 'template', 'items', 'findAll', 'steps', 'default', 'hook', 'parent'] as const;
+
+export const readsOneColumn = ({ latitude, value, template, items }: PropertyRule): boolean =>
+  (latitude ?? value ?? template ?? items) === undefined;
+
+/** Whether a rule does more than read its column as a type. */
+export const isConverted = (rule: PropertyRule): boolean => CONVERSIONS.some((option) => rule[option] !== undefined);
+
 export const isList = ({ split, list, items, findAll }: PropertyRule): boolean =>
   list === true || (split ?? items ?? findAll) !== undefined;
 

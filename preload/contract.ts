@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { type DownloadPreview, joinSourceSchema } from '../common/conversions.ts';
 import { redisSchema } from '../common/fleet.ts';
 import type { JobDetail, JobSnapshot } from '../common/job.ts';
+import type { JoinProposal } from '../common/joining.ts';
 import { type Mapping, mappingSchema } from '../common/mapping.ts';
 import { type Estimate, lineSchema, type Line, paceSchema, pricesSchema } from '../common/pace.ts';
 import type { PastJob } from '../common/past-job.ts';
@@ -11,6 +13,7 @@ import { type CounterTotals, type Readiness, type SearchResults, searchSchema } 
 import { type Settings, settingsSchema } from '../common/settings.ts';
 import {
   type BrowsePage,
+  downloadSchema,
   selectionJobSchema,
   selectionSchema,
   sizeSchema,
@@ -60,6 +63,12 @@ export const ENGINE_CALLS = {
   mappingFor: takes({ file, reading }).gives<Mapping | null>(),
   earlierUpload: takes({ columns: z.array(z.string()) }).gives<{ file: string; mapping: Mapping } | null>(),
   compare: takes({ ...draft, ifExists: uploadSchema.shape.ifExists, deleteMissing: z.boolean() }).gives<Comparison>(),
+
+  proposeJoins: takes({ file, join: z.array(joinSourceSchema), attachments: draft.attachments }).gives<
+    JoinProposal[]
+  >(),
+  previewDownload: takes(downloadSchema.omit({ pace: true }).shape).gives<DownloadPreview>(),
+  pathsToFollow: takes(selection).gives<string[]>(),
 
   names: takes({ target }).gives<Record<'kinds' | 'namespaces', string[] | undefined>>(),
   browse: takes({
@@ -120,7 +129,8 @@ export const ENGINE_CALLS = {
 
 /** Answered by the main process, since they need the desktop. */
 export const SHELL_CALLS = {
-  chooseFile: takes({ purpose: z.enum(['data', 'mapping', 'credentials']) }).gives<string | undefined>(),
+  chooseFile: takes({ purpose: z.enum(['data', 'mapping', 'hooks', 'credentials']) }).gives<string | undefined>(),
+  chooseFolder: takes({}).gives<string | undefined>(),
   chooseDataFiles: takes({}).gives<string[]>(),
   takeOpenedFiles: takes({}).gives<string[]>(),
   chooseSavePath: takes({ suggested: file }).gives<string | undefined>(),

@@ -11,10 +11,12 @@ const SAMPLE = 'places.csv';
 const EXTENSIONS: Record<InputOf<'chooseFile'>['purpose'], string[]> = {
   data: [...Object.values(FORMAT_EXTENSIONS).flat(), ...COMPRESSED_EXTENSIONS],
   mapping: ['yaml', 'yml'],
+  hooks: ['ts', 'mts', 'js', 'mjs', 'cjs'],
   credentials: ['json'],
 };
 
-type Names = 'chooseFile' | 'chooseDataFiles' | 'chooseSavePath' | 'sampleFile' | 'showInFolder' | 'copyText';
+type Names =
+  'chooseFile' | 'chooseFolder' | 'chooseDataFiles' | 'chooseSavePath' | 'sampleFile' | 'showInFolder' | 'copyText';
 
 const filtersFor = (purpose: keyof typeof EXTENSIONS): FileFilter[] => [
   { name: say.shell.fileTypes[purpose], extensions: EXTENSIONS[purpose] },
@@ -25,6 +27,10 @@ export const shellHandlers = (window: BrowserWindow): Handlers<Names> => ({
   async chooseFile({ purpose }) {
     return (await dialog.showOpenDialog(window, { filters: filtersFor(purpose), properties: ['openFile'] }))
       .filePaths[0];
+  },
+
+  async chooseFolder() {
+    return (await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] })).filePaths[0];
   },
 
   async chooseDataFiles() {

@@ -7,6 +7,7 @@ import {
   type Mapping,
   type PropertyRule,
   type PropertyType,
+  readsOneColumn,
 } from '../../common/mapping.ts';
 import { Failure, type Problem } from '../../common/problems.ts';
 import type { ColumnReport, Proposal, Typing } from '../../common/proposal.ts';
@@ -146,8 +147,7 @@ export function amendMapping(
   const retyped = new Map(types.map(([column, type]) => [find(column), type]));
   const properties = saved.properties.flatMap((rule) => {
     const place = find(rule.from ?? rule.name);
-    if (place === undefined || (rule.latitude ?? rule.value ?? rule.template ?? rule.items) !== undefined)
-      return [rule];
+    if (place === undefined || !readsOneColumn(rule)) return [rule];
     return key !== undefined && place === find(key) ? [] : [{ ...rule, type: retyped.get(place) ?? rule.type }];
   });
   const savedKey = isWholePath(saved.key) ? { fromKind: saved.kind, ...saved.key } : saved.key;

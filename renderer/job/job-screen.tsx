@@ -78,6 +78,11 @@ function Job({ snapshot, resumeAtOnce }: { snapshot: JobSnapshot; resumeAtOnce: 
             {words.resumeAnyway}
           </SmallButton>
         )}
+        {problem?.code === 'hooksChanged' && (
+          <SmallButton onClick={() => resuming.mutate({ ...resuming.variables, hooks: problem.file })}>
+            {say.conversions.attachments.runChanged}
+          </SmallButton>
+        )}
         {problem?.code === 'deletesTooMany' && (
           <SmallButton onClick={() => resuming.mutate({ hasWord: true })}>{words.deleteAnyway}</SmallButton>
         )}

@@ -16,21 +16,22 @@ export function RejectsCard({
 }): ReactNode {
   const words = say.window.job;
   const { id, type, rejectsFile, retriedBy, totals, target } = snapshot;
-  const retrying = useAction(async () => {
-    const retry = await call('retry', { job: id, proxy: proxyFor(target) });
+  const retrying = useAction(async (hooks: string | undefined) => {
+    const retry = await call('retry', { job: id, hooks, proxy: proxyFor(target) });
     noteSnapshot({ ...snapshot, retriedBy: retry.id });
     noteSnapshot(retry);
     show({ name: 'job', job: retry.id });
   });
   if (rejects.length === 0) return null;
 
+  const failure = problemOf(retrying.error);
   const actions = rejectsFile && (
     <>
       <SmallButton onClick={() => void call('showInFolder', { file: rejectsFile })}>{words.showRejects}</SmallButton>
       {type !== 'upload' ? null : retriedBy ? (
         <SmallButton onClick={() => show({ name: 'job', job: retriedBy })}>{words.retried}</SmallButton>
       ) : (
-        <SmallButton loading={retrying.isPending} onClick={retrying.mutate}>
+        <SmallButton loading={retrying.isPending} onClick={() => retrying.mutate(undefined)}>
           {words.retry}
         </SmallButton>
       )}
@@ -38,7 +39,13 @@ export function RejectsCard({
   );
   return (
     <>
-      <ProblemCard problem={problemOf(retrying.error)} />
+      <ProblemCard problem={failure}>
+        {failure?.code === 'hooksChanged' && (
+          <SmallButton onClick={() => retrying.mutate(failure.file)}>
+            {say.conversions.attachments.runChanged}
+          </SmallButton>
+        )}
+      </ProblemCard>
       <div
         className="card notes"
         style={{ maxHeight: 'min(146px, 20vh)' }}

@@ -14,26 +14,39 @@ export function runAgain(job: PastJob): void {
   if ('of' in job) return;
   useShell.setState(chosenFor(job.target));
   if (job.type === 'upload') {
-    const { file, mapping, ifExists, duplicates, deleteMissing, noUndo, pace, compress } = job;
+    const { file, mapping, ifExists, duplicates, deleteMissing, noUndo, pace, compress, attachments } = job;
     beginUpload(file);
     applyMapping(mapping);
     const step = STEPS.indexOf('review');
-    return changeDraft({ step, isMappingFound: false, ifExists, duplicates, deleteMissing, noUndo, pace, compress });
+    return changeDraft({
+      step,
+      isMappingFound: false,
+      ifExists,
+      duplicates,
+      deleteMissing,
+      noUndo,
+      pace,
+      compress,
+      attachments,
+    });
   }
 
   const filter = job.where ? { ...NO_FILTER, text: job.where, applied: job.where } : NO_FILTER;
   setPace(job, job.pace);
   if (job.type === 'download') {
-    const { file, columns, omit, mapping } = job;
+    const { file, columns, omit, mapping, shape, attachments } = job;
     beginDownload(job.kinds, filter, job.search);
     return changeDownload({
       step: REVIEW_STEP,
-      repeated: { ...writingOf(job), file, columns, omit, mapping },
+      repeated: { ...writingOf(job), file, columns, omit, mapping, shape, attachments },
     });
   }
   const { target, kinds, where } = job;
   useBrowse.setState({ kind: kinds[0], filter });
   if (job.type === 'delete') return show({ name: 'delete', selection: { target, kinds, where } });
-  const { mapping, ifExists, toKind = kinds[0]! } = job;
-  beginCopy({ target, kinds, where }, { destination: chosenFor(job.to), toKind, mapping, ifExists, isReviewing: true });
+  const { mapping, attachments, ifExists, toKind = kinds[0]! } = job;
+  beginCopy(
+    { target, kinds, where },
+    { destination: chosenFor(job.to), toKind, mapping, attachments, ifExists, isReviewing: true },
+  );
 }

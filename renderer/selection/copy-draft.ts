@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Attachments } from '../../common/conversions.ts';
 import type { Mapping } from '../../common/mapping.ts';
 import type { Selection } from '../../common/selection.ts';
 import type { IfExists } from '../../common/upload.ts';
@@ -10,6 +11,7 @@ export interface CopyDraft {
   readonly toKind: string;
   readonly mapping?: Mapping | undefined;
   readonly mappingFile?: string | undefined;
+  readonly attachments?: Attachments | undefined;
   readonly ifExists?: IfExists | undefined;
   readonly isReviewing: boolean;
   /** The selection that the rest was chosen for. */

@@ -5,6 +5,8 @@ import { say } from '../../common/messages/index.ts';
 import { type CopyRequest, isInPlace, type Selection } from '../../common/selection.ts';
 import { targetSchema } from '../../common/target.ts';
 import { ConnectionPicker } from '../connections/connection-picker.tsx';
+import { HooksFields } from '../conversions/attachment-fields.tsx';
+import { HooksNote } from '../conversions/upload-notes.tsx';
 import { DerivedOfCopy } from '../derived/derived-of-copy.tsx';
 import { call, problemOf, useAction, useAnswer } from '../engine.ts';
 import { ChoiceSelect } from '../parts/choice-select.tsx';
@@ -14,7 +16,9 @@ import { show } from '../shell/state.ts';
 import { changeCopy, useCopy } from './copy-draft.ts';
 import { useSelectionJob } from './use-selection-job.tsx';
 
-type Copy = Pick<CopyRequest, 'target' | 'kinds' | 'where' | 'to' | 'toKind' | 'mapping'> & { toKind: string };
+type Copy = Pick<CopyRequest, 'target' | 'kinds' | 'where' | 'to' | 'toKind' | 'mapping' | 'attachments'> & {
+  toKind: string;
+};
 
 interface FrameProps {
   selection: Selection;
@@ -101,6 +105,7 @@ function Review({ copy, onBack }: { copy: Copy; onBack: () => void }): ReactNode
             {words.notEmpty(copy.toKind)} {say.wizard.review.whereKeyExists}
           </Note>
         )}
+        <HooksNote attachments={copy.attachments} />
         {commandNote}
       </div>
     </Frame>
@@ -109,7 +114,7 @@ function Review({ copy, onBack }: { copy: Copy; onBack: () => void }): ReactNode
 
 export function CopyScreen({ selection }: { selection: Selection }): ReactNode {
   const words = say.data.copying;
-  const { destination, toKind, mapping, mappingFile, isReviewing } = useCopy();
+  const { destination, toKind, mapping, mappingFile, attachments, isReviewing } = useCopy();
   const opening = useAction(async () => {
     const file = await call('chooseFile', { purpose: 'mapping' });
     if (!file) return;
@@ -118,10 +123,10 @@ export function CopyScreen({ selection }: { selection: Selection }): ReactNode {
   });
 
   const to = targetSchema.safeParse(destination.target).data;
-  const copy = to && toKind !== '' ? { ...selection, to, toKind, mapping } : undefined;
+  const copy = to && toKind !== '' ? { ...selection, to, toKind, mapping, attachments } : undefined;
   if (isReviewing && copy) return <Review copy={copy} onBack={() => changeCopy({ isReviewing: false })} />;
 
-  const goesNowhere = copy !== undefined && isInPlace(copy) && !mapping;
+  const goesNowhere = copy !== undefined && isInPlace(copy) && !mapping && !attachments?.hooks;
   const next = (
     <Button disabled={!copy || goesNowhere} onClick={() => changeCopy({ isReviewing: true })}>
       {say.window.continue}
@@ -159,6 +164,9 @@ export function CopyScreen({ selection }: { selection: Selection }): ReactNode {
         </div>
       </Group>
       {selection.kinds.length === 1 && <DerivedOfCopy selection={selection} />}
+      <Group className="card" grow align="flex-end">
+        <HooksFields attachments={attachments} onChange={(changed) => changeCopy({ attachments: changed })} />
+      </Group>
       <ProblemCard problem={problemOf(opening.error)} />
       {goesNowhere && <Text c="dimmed">{say.problems.copyGoesNowhere({})}</Text>}
     </Frame>

@@ -14,12 +14,12 @@ function columnsIn(sample: readonly ShownEntity[]): ColumnDraft[] {
 
 export function DownloadColumns({ sample }: { sample: readonly ShownEntity[] }): ReactNode {
   const words = say.data.downloading;
-  const { kinds, withOthers, columns = columnsIn(sample) } = useDownload();
-  if (kinds.length > 1)
+  const { kinds, mapping, withOthers, columns = columnsIn(sample) } = useDownload();
+  if (kinds.length > 1 || mapping)
     return (
       <>
         <FormatCard />
-        <div className="card">{words.everyColumn(kinds.length)}</div>
+        <div className="card">{mapping ? say.conversions.download.byMapping : words.everyColumn(kinds.length)}</div>
       </>
     );
 

@@ -14,11 +14,12 @@ export interface ColumnDraft {
 
 export const REVIEW_STEP = 2;
 
-export type DownloadOutput = Writing & Pick<DownloadRequest, 'file' | 'columns' | 'omit' | 'mapping'>;
+export type DownloadOutput = Writing &
+  Pick<DownloadRequest, 'file' | 'columns' | 'omit' | 'mapping' | 'shape' | 'attachments'>;
 
 export const canCompress = (format: OutputFormat): boolean => format !== 'xlsx' && format !== 'sql';
 
-export interface DownloadDraft {
+export interface DownloadDraft extends Pick<DownloadRequest, 'mapping' | 'shape' | 'attachments'> {
   readonly step: number;
   readonly kinds: string[];
   readonly filter: FilterDraft;
@@ -52,9 +53,9 @@ const BLANK: DownloadDraft = {
 export const useDownload = create<DownloadDraft>(() => BLANK);
 export const changeDownload = (changes: Partial<DownloadDraft>): void =>
   useDownload.setState({ repeated: undefined, ...changes });
-export const resetDownload = (): void => useDownload.setState(BLANK);
+export const resetDownload = (): void => useDownload.setState(BLANK, true);
 
 export function beginDownload(kinds: string[], filter: FilterDraft, search?: Search): void {
-  useDownload.setState({ ...BLANK, kinds, filter, search, step: 1 });
+  useDownload.setState({ ...BLANK, kinds, filter, search, step: 1 }, true);
   show({ name: 'download' });
 }

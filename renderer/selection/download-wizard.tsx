@@ -1,10 +1,12 @@
 import { Button, Group, Skeleton, TagsInput, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { EXTENSIONS, formatNamed, isDatabaseUrl } from '../../common/formats.ts';
 import { say } from '../../common/messages/index.ts';
 import type { Selection } from '../../common/selection.ts';
 import { EntityTable } from '../browse/entity-grid.tsx';
+import { DownloadDialog } from '../conversions/download-dialog.tsx';
+import { HooksNote } from '../conversions/upload-notes.tsx';
 import { SignIn } from '../database/sign-in.tsx';
 import { call, problemOf, useAnswer } from '../engine.ts';
 import { Note, ProblemCard, Screen, SmallButton, Steps } from '../parts/layout.tsx';
@@ -62,16 +64,22 @@ function outputOf({
   isCompressed,
   columns,
   withOthers,
+  mapping,
+  shape,
+  attachments,
 }: DownloadDraft): DownloadOutput {
   const stem = kinds.length === 1 ? kinds[0]!.replace(/[^\p{L}\p{N}_-]/gu, '_') : 'datastore';
   const ending = `${EXTENSIONS[format][0] ?? 'txt'}${isCompressed && canCompress(format) ? '.gz' : ''}`;
-  const chosen = kinds.length === 1 ? columns : undefined;
+  const chosen = kinds.length === 1 && !mapping ? columns : undefined;
   const omitted = chosen?.filter(({ isIncluded }) => !isIncluded).map(({ property }) => property);
   return {
     ...writing,
     ...(kinds.length > 1 && { table: undefined }),
     file: server ?? `${stem}.${ending}`,
     format,
+    mapping,
+    shape,
+    attachments,
     columns: chosen
       ?.filter(({ isIncluded }) => isIncluded)
       .map(({ property, header }) => ({ property, header: header || property })),
@@ -123,7 +131,10 @@ function Review({ selection }: { selection: Selection }): ReactNode {
       </ProblemCard>
       {estimateCards}
       {paceCard()}
-      <div className="card notes">{commandNote}</div>
+      <div className="card notes">
+        <HooksNote attachments={output.attachments} />
+        {commandNote}
+      </div>
     </Frame>
   );
 }
@@ -131,7 +142,9 @@ function Review({ selection }: { selection: Selection }): ReactNode {
 export function DownloadWizard(): ReactNode {
   const words = say.data;
   const target = useValidTarget();
-  const { step, kinds, filter, search, columns, format, writing } = useDownload();
+  const draft = useDownload();
+  const { step, kinds, filter, search, columns, format, writing } = draft;
+  const [isConverting, setConverting] = useState(false);
   const names = useAnswer('names', target && { target });
   const selection = target && kinds.length > 0 ? { target, kinds, where: filter.applied || undefined } : undefined;
   const survey = useAnswer('survey', selection && { ...selection, search, exactly: false });
@@ -149,9 +162,16 @@ export function DownloadWizard(): ReactNode {
     <Frame
       subtitle={found && (found.isAtLeast ? words.atLeast(found.count) : words.count(found.count))}
       next={
-        <Button disabled={!canGoOn} onClick={() => changeDownload({ step: step + 1 })}>
-          {say.window.continue}
-        </Button>
+        <>
+          {step === 1 && (
+            <Button variant="default" disabled={!found} onClick={() => setConverting(true)}>
+              {say.conversions.download.open}
+            </Button>
+          )}
+          <Button disabled={!canGoOn} onClick={() => changeDownload({ step: step + 1 })}>
+            {say.window.continue}
+          </Button>
+        </>
       }
     >
       {step === 0 && (
@@ -205,6 +225,13 @@ export function DownloadWizard(): ReactNode {
         </div>
       )}
       {step === 1 && found && <DownloadColumns sample={found.sample} />}
+      {isConverting && selection && found && (
+        <DownloadDialog
+          request={{ ...selection, ...outputOf(draft) }}
+          sample={found.sample}
+          onClose={() => setConverting(false)}
+        />
+      )}
     </Frame>
   );
 }

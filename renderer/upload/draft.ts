@@ -11,7 +11,7 @@ export const STEPS = ['file', 'destination', 'columns', 'review'] as const;
 /** What the user has chosen so far. Anything undefined follows what is detected or proposed. */
 export interface Draft extends Pick<
   UploadRequest,
-  'ifExists' | 'append' | 'duplicates' | 'compress' | 'deleteMissing' | 'noUndo'
+  'ifExists' | 'append' | 'duplicates' | 'compress' | 'deleteMissing' | 'noUndo' | 'attachments'
 > {
   /** Differs each time that a file is opened, even the same one. */
   readonly opening: number;
@@ -54,7 +54,7 @@ export function applyMapping(mapping: Mapping): void {
 
 export function beginUpload(file?: string, ...waiting: string[]): void {
   // The same file may have been edited since it was last looked at.
-  discard('detect', 'propose', 'preview', 'check', 'compare', 'kindState', 'mappingFor');
+  discard('detect', 'propose', 'proposeJoins', 'preview', 'check', 'compare', 'kindState', 'mappingFor');
   useDraft.setState(({ opening }) => ({ ...BLANK, file, waiting, opening: opening + 1 }), true);
   show({ name: 'upload' });
 }

@@ -1,3 +1,4 @@
+import { joinedName } from '../../common/conversions.ts';
 import {
   columnsOfKey,
   columnsOfProperty,
@@ -7,10 +8,14 @@ import {
   type KeyRule,
   type Mapping,
   type PropertyRule,
+  readsOneColumn,
 } from '../../common/mapping.ts';
 import type { Proposal, Typing } from '../../common/proposal.ts';
 
 const TYPE_OPTIONS = ['type', 'decimal', 'format', 'order', 'split'] as const;
+
+/** Those that belong to one type, and that no proposal sets. */
+const OWN_OPTIONS = ['zone', 'kind', 'by', 'parent', 'encoding', 'fileName', 'outputFormat'] as const;
 
 const sameTyping = (a: PropertyRule, b: PropertyRule): boolean =>
   TYPE_OPTIONS.every((option) => a[option] === b[option]);
@@ -28,7 +33,9 @@ function withSkips(mapping: Mapping, { columns }: Proposal): Mapping {
 export function followProposal(edited: Mapping, from: Mapping, proposal: Proposal): Mapping {
   const { mapping: to, columns } = proposal;
   if (to === from) return edited;
-  const exists = (column: string): boolean => columns.some(({ name }) => name === column);
+  const exists = (column: string): boolean =>
+    columns.some(({ name }) => name === column) ||
+    (edited.join ?? []).some((rule) => column.startsWith(joinedName(rule, '')));
   const kept = edited.properties
     .filter((rule) => columnsOfProperty(rule).every(exists))
     .map((rule) => {
@@ -50,10 +57,26 @@ export function followProposal(edited: Mapping, from: Mapping, proposal: Proposa
 
 /** The rule with another type, and without the options of its old one. */
 export function retyped(
-  { name, from, latitude, indexed, empty, typed, list }: PropertyRule,
+  { latitude, longitude: _, ...rule }: PropertyRule,
   { type, decimal, format, order, split }: Typing,
 ): PropertyRule {
-  return { name, from: from ?? latitude, type, decimal, format, order, split, list, indexed, empty, typed };
+  const cleared = Object.fromEntries(OWN_OPTIONS.map((option) => [option, undefined]));
+  const isMade = (rule.items ?? rule.findAll) !== undefined;
+  return {
+    ...rule,
+    ...cleared,
+    from: rule.from ?? latitude,
+    type,
+    decimal,
+    format,
+    order,
+    split: isMade ? undefined : split,
+  };
+}
+
+/** A rule that read the column of its own name goes on reading it. */
+export function renamed(rule: PropertyRule, name: string): PropertyRule {
+  return { ...rule, from: readsOneColumn(rule) ? (rule.from ?? rule.name) : undefined, name };
 }
 
 /** The wizard's changes to a mapping. Each returns a new one. */
@@ -67,11 +90,11 @@ export class MappingEdits {
   }
 
   withProperty(place: number, rule: PropertyRule): Mapping {
-    return this.#with({ properties: this.#mapping.properties.with(place, rule) });
+    return this.with({ properties: this.#mapping.properties.with(place, rule) });
   }
 
   withoutProperty(place: number): Mapping {
-    return this.#with({ properties: this.#mapping.properties.toSpliced(place, 1) });
+    return this.with({ properties: this.#mapping.properties.toSpliced(place, 1) });
   }
 
   withColumns(columns: readonly string[]): Mapping {
@@ -85,7 +108,7 @@ export class MappingEdits {
       };
       properties.push({ ...rule, name: freeName(rule.name, properties) });
     }
-    return this.#with({ properties });
+    return this.with({ properties });
   }
 
   /** A column that becomes the key stops being a property, and is one again once it is not the key. */
@@ -96,26 +119,26 @@ export class MappingEdits {
     const properties = this.#mapping.properties.filter(
       ({ from }) => after === undefined || after === before || from !== after,
     );
-    const changed = this.#with({ key, properties, parent: isWholePath(key) ? undefined : this.#mapping.parent });
+    const changed = this.with({ key, properties, parent: isWholePath(key) ? undefined : this.#mapping.parent });
     const isFreed =
       before !== undefined && before !== after && !ruleFor(changed, before) && ruleFor(this.#proposal.mapping, before);
     return isFreed ? new MappingEdits(changed, this.#proposal).withColumns([before]) : changed;
   }
 
   withParents(parent: NonNullable<Mapping['parent']>): Mapping {
-    return this.#with({ parent: parent.length > 0 ? parent : undefined });
+    return this.with({ parent: parent.length > 0 ? parent : undefined });
   }
 
   withPoint(name: string, latitude: string, longitude: string): Mapping {
     const others = this.#mapping.properties.filter(({ from }) => from !== latitude && from !== longitude);
-    return this.#with({ properties: [...others, { name: freeName(name, others), type: 'geo', latitude, longitude }] });
+    return this.with({ properties: [...others, { name: freeName(name, others), type: 'geo', latitude, longitude }] });
   }
 
   skippingTheRest(): Mapping {
-    return this.#with({});
+    return this.with({});
   }
 
-  #with(changes: Partial<Mapping>): Mapping {
+  with(changes: Partial<Mapping>): Mapping {
     return withSkips({ ...this.#mapping, ...changes }, this.#proposal);
   }
 }

@@ -4,6 +4,7 @@ import { say } from '../../common/messages/index.ts';
 import { defaultPace, type Estimate, type Pace } from '../../common/pace.ts';
 import { compresses, SANDBOX } from '../../common/target.ts';
 import type { UploadRequest } from '../../common/upload.ts';
+import { AttachmentNotes } from '../conversions/upload-notes.tsx';
 import { call, noteSnapshot, problemOf, useAction, useAnswer } from '../engine.ts';
 import { CommandNote, EstimateCards, PaceCard } from '../parts/estimate-views.tsx';
 import { StartButton } from '../parts/start-button.tsx';
@@ -145,6 +146,7 @@ export function ReviewStep({ upload }: { upload: Upload }): ReactNode {
         {request && check && needsChoice && request.mapping.key !== 'auto' && (
           <RefreshNotes request={request} entities={check.workload.entities} />
         )}
+        {mapping && <AttachmentNotes mapping={mapping} check={check} />}
         {check && <RejectNotes upload={upload} check={check} />}
         {mapping &&
           proposal &&

@@ -2,6 +2,7 @@ import { useDebouncedValue } from '@mantine/hooks';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useMemo } from 'react';
 import { withSourcesStored } from '../../common/derived.ts';
+import type { JoinProposal } from '../../common/joining.ts';
 import { type Mapping, withInferred } from '../../common/mapping.ts';
 import type { Proposal } from '../../common/proposal.ts';
 import type { Target } from '../../common/target.ts';
@@ -24,6 +25,8 @@ export interface Upload {
   readonly kind: string;
   readonly kindState: UseQueryResult<KindState>;
   readonly proposal: Proposal | undefined;
+  /** One for each of the mapping's joins. Their columns are among the proposal's too. */
+  readonly joined: readonly JoinProposal[] | undefined;
   readonly isProfiled: boolean;
   readonly proposalError: Error | null;
   readonly mapping: Mapping | undefined;
@@ -35,14 +38,14 @@ export interface Upload {
 }
 
 /** The value once it has stopped changing, compared by content, and whether that is the current one. */
-function useSettled<Value>(value: Value): [Value, boolean] {
+export function useSettled<Value>(value: Value): [Value, boolean] {
   const text = JSON.stringify({ value });
   const [settledText] = useDebouncedValue(text, TYPING_MS, { leading: true });
   return [useMemo(() => (JSON.parse(settledText) as { value: Value }).value, [settledText]), settledText === text];
 }
 
 export function useUpload(file: string): Upload {
-  const { step, reading, edited, duplicates, kind: chosenKind } = useDraft();
+  const { step, reading, edited, duplicates, attachments, kind: chosenKind } = useDraft();
   const { format, table, query } = reading;
   const found = useAnswer('mappingFor', { file, reading: { format, table, query } });
   useEffect(() => {
@@ -72,7 +75,16 @@ export function useUpload(file: string): Upload {
   const subject = place && isDetected && step >= STEPS.indexOf('columns') ? { ...place, reading } : undefined;
   const first = useAnswer('propose', subject && { ...subject, headOnly: true }, { keepLast: true });
   const full = useAnswer('propose', subject && first.isSuccess ? { ...subject, headOnly: false } : undefined);
-  const proposal = full.data ?? first.data;
+  const ofFile = full.data ?? first.data;
+  const join = edited?.mapping.join?.map(({ file: name, source, as }) => ({ file: name, source, as }));
+  const joined = useAnswer(
+    'proposeJoins',
+    subject && join && { file, join, attachments: { joins: attachments?.joins } },
+  ).data;
+  const proposal = useMemo(
+    () => ofFile && { ...ofFile, columns: [...ofFile.columns, ...(joined ?? []).flatMap(({ columns }) => columns)] },
+    [ofFile, joined],
+  );
 
   const mapping = useMemo(() => {
     if (!proposal) return undefined;
@@ -89,7 +101,7 @@ export function useUpload(file: string): Upload {
     changeDraft({ edited: { mapping: changed, from: edited && !edited.from ? undefined : proposal?.mapping } });
 
   const [settled, isSettled] = useSettled(
-    mapping && target && subject && kind !== '' ? { file, mapping, target, duplicates } : undefined,
+    mapping && target && subject && kind !== '' ? { file, mapping, target, duplicates, attachments } : undefined,
   );
   const check = useAnswer('check', settled && full.isSuccess ? { ...settled, keepRejects: false } : undefined);
   return {
@@ -101,6 +113,7 @@ export function useUpload(file: string): Upload {
     kind,
     kindState,
     proposal,
+    joined,
     isProfiled: full.isSuccess,
     proposalError: first.error ?? full.error,
     mapping,

@@ -5,6 +5,7 @@ import type { ENGINE_CALLS, Handlers, Notice, Request } from '../../../preload/c
 import { JobQueue } from '../../jobs/queue.ts';
 import { answerer } from '../answer.ts';
 import { connectionHandlers } from './connection-handlers.ts';
+import { conversionHandlers } from './conversion-handlers.ts';
 import { jobHandlers } from './job-handlers.ts';
 import { searchHandlers } from './search-handlers.ts';
 import { selectionHandlers } from './selection-handlers.ts';
@@ -17,6 +18,7 @@ const handlers: Handlers<keyof typeof ENGINE_CALLS> = {
   ...selectionHandlers(queue),
   ...searchHandlers,
   ...jobHandlers(queue),
+  ...conversionHandlers,
   ...connectionHandlers,
 };
 const answer = answerer((name, input, context) => handlers[name as keyof typeof handlers](input, context), notify);

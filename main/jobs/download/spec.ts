@@ -53,7 +53,7 @@ function outputsOf(file: string, kinds: readonly string[], format: OutputFormat)
   });
 }
 
-function choiceOf({ mapping, columns, omit }: DownloadRequest): ColumnChoice {
+function choiceOf({ mapping, columns, omit }: Pick<DownloadRequest, 'mapping' | 'columns' | 'omit'>): ColumnChoice {
   if (!mapping) return { columns, omit };
   const names = [
     ...(columnsOfKey(mapping.key).length > 0 ? [KEY_COLUMN] : []),
@@ -62,7 +62,11 @@ function choiceOf({ mapping, columns, omit }: DownloadRequest): ColumnChoice {
   return { columns: names.map((property) => ({ property, header: property })), omit: 'others' };
 }
 
-export function downloadSpec(request: DownloadRequest, count: number | undefined, attached?: Attached): DownloadSpec {
+export function downloadSpec(
+  request: Omit<DownloadRequest, 'pace'>,
+  count: number | undefined,
+  attached?: Attached,
+): DownloadSpec {
   const { kinds, where, mapping, shape, overwrite = false, append } = request;
   const isServer = isDatabaseUrl(request.file);
   const file = isServer ? request.file : path.resolve(request.file);

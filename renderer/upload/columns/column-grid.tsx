@@ -26,6 +26,12 @@ function Cell({ row, column, isCurrent }: { row: PreviewRow; column: GridColumn;
   const blamesKey = row.rejection && column.role === 'key' && !row.properties.some(({ problem }) => problem);
   const problem =
     converted?.problem ?? (blamesKey || row.rejection?.column === column.title ? row.rejection?.problem : undefined);
+  if (row.isSkipped)
+    return (
+      <td className="absent" title={say.conversions.rows.skipped}>
+        <s>{text}</s>
+      </td>
+    );
   if (problem)
     return (
       <td className="misfit" title={describeProblem(problem)}>

@@ -1,12 +1,13 @@
-import { Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
+import { ActionIcon, Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
+import { IconWand } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { type Mapping, PROPERTY_TYPES, type PropertyRule } from '../../../common/mapping.ts';
+import { isConverted, type Mapping, PROPERTY_TYPES, type PropertyRule } from '../../../common/mapping.ts';
 import { say } from '../../../common/messages/index.ts';
 import type { Check } from '../../../common/upload.ts';
 import { ChoiceSelect } from '../../parts/choice-select.tsx';
 import { Tag } from '../../parts/tag.tsx';
 import { useDraft } from '../draft.ts';
-import { type MappingEdits, retyped } from '../mapping-edits.ts';
+import { type MappingEdits, renamed, retyped } from '../mapping-edits.ts';
 import type { GridColumn } from './grid-columns.ts';
 import { PropertyOptions } from './property-options.tsx';
 
@@ -16,6 +17,8 @@ export interface Editing {
   readonly setMapping: (mapping: Mapping) => void;
   readonly columnNames: readonly string[];
   readonly check: Check | undefined;
+  /** Opens the conversions of the property at this place. */
+  readonly convert: (property: number) => void;
 }
 
 function summaryOf({ type, format, zone, order, split, typed }: PropertyRule, { source }: Mapping): string {
@@ -47,9 +50,13 @@ export function ColumnHead({ column, editing }: { column: GridColumn; editing: E
       {misfits > 0 && <Tag tone="bad">{words.misfits(misfits)}</Tag>}
     </>
   );
-  const idleNote = { key: isUnique && words.allUnique, parent: false, point: words.joined, none: words.skipped }[
-    role ?? 'none'
-  ];
+  const idleNote = {
+    key: isUnique && words.allUnique,
+    parent: false,
+    point: words.joined,
+    part: say.conversions.property.part,
+    none: words.skipped,
+  }[role ?? 'none'];
 
   return (
     <Stack gap={5}>
@@ -65,15 +72,25 @@ export function ColumnHead({ column, editing }: { column: GridColumn; editing: E
       />
       {rule && (
         <>
-          <TextInput
-            size="xs"
-            aria-label={words.nameOf(title)}
-            value={rule.name}
-            error={rule.name === ''}
-            onChange={({ target }) =>
-              change({ ...rule, from: rule.latitude ? undefined : (rule.from ?? rule.name), name: target.value })
-            }
-          />
+          <Group gap={4} wrap="nowrap">
+            <TextInput
+              size="xs"
+              flex={1}
+              aria-label={words.nameOf(title)}
+              value={rule.name}
+              error={rule.name === ''}
+              onChange={({ target }) => change(renamed(rule, target.value))}
+            />
+            <ActionIcon
+              variant={isConverted(rule) || rule.embed ? 'filled' : 'default'}
+              size="input-xs"
+              aria-label={say.conversions.property.title(rule.name)}
+              title={say.conversions.property.title(rule.name)}
+              onClick={() => editing.convert(property!)}
+            >
+              <IconWand size={15} />
+            </ActionIcon>
+          </Group>
           <Group gap={4} wrap="nowrap">
             <ChoiceSelect
               size="xs"

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
-import type { PropertyRule } from '../../../common/mapping.ts';
+import { isConverted, type PropertyRule } from '../../../common/mapping.ts';
 import { describeProblem, say } from '../../../common/messages/index.ts';
 import type { Proposal } from '../../../common/proposal.ts';
 import type { RejectGroup } from '../../../common/upload.ts';
+import { AttachmentNotes } from '../../conversions/upload-notes.tsx';
 import { Note, SmallButton } from '../../parts/layout.tsx';
 import { retyped } from '../mapping-edits.ts';
 import type { Editing } from './column-head.tsx';
@@ -69,7 +70,7 @@ export function ColumnNotes({
 
   const reasons = columns.flatMap(({ id, title, report, property }) => {
     const rule = property === undefined ? undefined : mapping.properties[property];
-    if (rule?.type !== report.type) return [];
+    if (rule?.type !== report.type || isConverted(rule) || rule.encoding === 'file') return [];
     const applying = report.notes.filter(({ code }) => code !== 'longText' || rule.indexed === false);
     return applying.map((note) => {
       const explainsString = note.code !== 'longText' && note.code !== 'followsKind';
@@ -125,6 +126,7 @@ export function ColumnNotes({
       role="region"
       aria-label={words.notes}
     >
+      <AttachmentNotes mapping={mapping} check={check} />
       {[...(rejects ?? []), ...(losses ?? []), ...points, ...reasons].slice(0, MAX_NOTES)}
     </div>
   );

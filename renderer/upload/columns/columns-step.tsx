@@ -3,6 +3,9 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { isWholePath, type Mapping } from '../../../common/mapping.ts';
 import { describeProblem, say } from '../../../common/messages/index.ts';
 import type { PreviewRow, Proposal } from '../../../common/proposal.ts';
+import { PropertyDialog } from '../../conversions/property-dialog.tsx';
+import { RowsDialog } from '../../conversions/rows-dialog.tsx';
+import { AttachmentRemedy } from '../../conversions/upload-notes.tsx';
 import { DerivedOfUpload } from '../../derived/derived-of-upload.tsx';
 import { call, problemOf, useAction, useAnswer, useProgress } from '../../engine.ts';
 import { EntityDialog } from '../../parts/entity-views.tsx';
@@ -42,6 +45,7 @@ function SelectedRow({ row, onInspect }: { row: PreviewRow | undefined; onInspec
           </Anchor>
         </>
       )}
+      {row?.isSkipped && <Text c="dimmed">{say.conversions.rows.skipped}</Text>}
       {row?.rejection && (
         <Text size="sm" className="bad" lineClamp={2}>
           {describeProblem(row.rejection.problem)}
@@ -51,7 +55,18 @@ function SelectedRow({ row, onInspect }: { row: PreviewRow | undefined; onInspec
   );
 }
 
-function Editor({ upload, mapping, proposal }: { upload: Upload; mapping: Mapping; proposal: Proposal }): ReactNode {
+/** The dialog that is open: the one for whole rows, or that of the property at a place. */
+type Dialog = 'rows' | number | undefined;
+
+interface EditorProps {
+  upload: Upload;
+  mapping: Mapping;
+  proposal: Proposal;
+  dialog: Dialog;
+  openDialog: (dialog: Dialog) => void;
+}
+
+function Editor({ upload, mapping, proposal, dialog, openDialog }: EditorProps): ReactNode {
   const words = say.wizard.columns;
   const { setMapping, settled, isSettled } = upload;
   const preview = useAnswer('preview', settled, { keepLast: true });
@@ -62,10 +77,18 @@ function Editor({ upload, mapping, proposal }: { upload: Upload; mapping: Mappin
   const columns = useMemo(() => gridColumns(mapping, proposal.columns), [mapping, proposal]);
   const edits = new MappingEdits(mapping, proposal);
   const check = upload.check.data;
-  const editing = { mapping, edits, setMapping, check, columnNames: proposal.columns.map(({ name }) => name) };
+  const editing = {
+    mapping,
+    edits,
+    setMapping,
+    check,
+    convert: openDialog,
+    columnNames: proposal.columns.map(({ name }) => name),
+  };
   const rows = check?.groups[shownGroup ?? -1]?.rows ?? preview.data ?? [];
   const row = rows[Math.min(selected, rows.length - 1)];
   const problem = problemOf(preview.error ?? upload.check.error);
+  const dialogProps = { rows: preview.data ?? [], problem, onClose: () => openDialog(undefined) };
   const level = { gridColumn: 'span 3' };
 
   return (
@@ -92,6 +115,7 @@ function Editor({ upload, mapping, proposal }: { upload: Upload; mapping: Mappin
         <SelectedRow row={row} onInspect={() => setInspecting(true)} />
       </div>
       <ProblemCard problem={problem}>
+        <AttachmentRemedy problem={problem} />
         {problem?.code === 'unmappedColumns' && (
           <>
             <SmallButton onClick={() => setMapping(edits.withColumns(problem.columns))}>{words.mapThem}</SmallButton>
@@ -121,6 +145,16 @@ function Editor({ upload, mapping, proposal }: { upload: Upload; mapping: Mappin
         onShow={showGroup}
       />
       <DerivedOfUpload mapping={mapping} proposal={proposal} rows={preview.data ?? []} onChange={setMapping} />
+      {dialog === 'rows' && <RowsDialog editing={editing} joined={upload.joined} {...dialogProps} />}
+      {typeof dialog === 'number' && (
+        <PropertyDialog
+          place={dialog}
+          rule={mapping.properties[dialog]!}
+          columns={proposal.columns}
+          onChange={(rule) => setMapping(edits.withProperty(dialog, rule))}
+          {...dialogProps}
+        />
+      )}
       <EntityDialog entity={isInspecting ? row?.entity : undefined} onClose={() => setInspecting(false)} />
     </>
   );
@@ -137,6 +171,7 @@ export function useCheckStatus({ isProfiled, check, proposal }: Upload): string 
 export function ColumnsStep({ upload }: { upload: Upload }): ReactNode {
   const words = say.wizard.columns;
   const { mapping, proposal, setMapping } = upload;
+  const [dialog, openDialog] = useState<Dialog>();
   const opening = useAction(openMapping);
   const saving = useAction(saveMapping);
   const problem = problemOf(upload.proposalError ?? opening.error ?? saving.error) ?? upload.detection?.doubt;
@@ -147,6 +182,9 @@ export function ColumnsStep({ upload }: { upload: Upload }): ReactNode {
         onClick={() => setMapping(new MappingEdits(mapping, proposal).withColumns([proposal.columns[0]!.name]))}
       >
         {words.addProperty}
+      </Button>
+      <Button variant="default" onClick={() => openDialog('rows')}>
+        {say.conversions.rows.open}
       </Button>
       <Button variant="default" onClick={() => opening.mutate()}>
         {words.openMapping}
@@ -165,7 +203,7 @@ export function ColumnsStep({ upload }: { upload: Upload }): ReactNode {
     >
       <ProblemCard problem={problem} />
       {mapping && proposal ? (
-        <Editor upload={upload} mapping={mapping} proposal={proposal} />
+        <Editor upload={upload} mapping={mapping} proposal={proposal} dialog={dialog} openDialog={openDialog} />
       ) : (
         !problem && <Skeleton className="fills" />
       )}

@@ -21,6 +21,7 @@ import {
 } from '../../../common/mapping.ts';
 import { say } from '../../../common/messages/index.ts';
 import type { ColumnReport } from '../../../common/proposal.ts';
+import { StepsEditor } from '../../conversions/steps-editor.tsx';
 import { ChoiceSelect } from '../../parts/choice-select.tsx';
 import { SmallButton } from '../../parts/layout.tsx';
 
@@ -158,6 +159,7 @@ export function KeyEditor({
           <Popover.Dropdown>
             <Stack gap="xs">
               <IdentifierOptions rule={rule} columns={columns} onChange={onChange} />
+              <StepsEditor steps={rule.steps} onChange={(steps) => onChange({ ...rule, steps })} />
             </Stack>
           </Popover.Dropdown>
         </Popover>
@@ -223,6 +225,11 @@ export function ParentEditor({ parents, columns, disabled, onChange }: ParentPro
                   />
                 </Group>
                 <IdentifierOptions rule={parent} columns={columns} onChange={change} />
+                <StepsEditor
+                  key={`${parents.length} ${sourceOf(parent, columns)}`}
+                  steps={parent.steps}
+                  onChange={(steps) => change({ ...parent, steps })}
+                />
                 <SmallButton onClick={() => onChange(parents.toSpliced(level, 1))}>{words.removeParent}</SmallButton>
               </Stack>
             );

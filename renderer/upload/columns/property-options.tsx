@@ -1,7 +1,7 @@
 import { ActionIcon, Autocomplete, Popover, Stack, TextInput } from '@mantine/core';
 import { IconAdjustmentsHorizontal } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import type { PropertyRule } from '../../../common/mapping.ts';
+import { type PropertyRule, readsOneColumn } from '../../../common/mapping.ts';
 import { say } from '../../../common/messages/index.ts';
 import { asChoices, ChoiceSelect } from '../../parts/choice-select.tsx';
 import { useDraft } from '../draft.ts';
@@ -106,9 +106,9 @@ function TypeOptions({ rule, columns, onChange }: Props): ReactNode {
       return (
         <ChoiceSelect
           label={words.encoding}
-          choices={words.encodings}
+          choices={{ ...words.encodings, file: say.conversions.property.fileNames }}
           value={rule.encoding ?? 'base64'}
-          onChange={(encoding) => set({ encoding })}
+          onChange={(encoding) => set({ encoding, ...(encoding === 'file' && { indexed: false }) })}
         />
       );
     default:
@@ -129,7 +129,7 @@ export function PropertyOptions({ label, ...props }: Props & { label: string }):
       <Popover.Dropdown>
         <Stack gap="xs">
           <TypeOptions {...props} />
-          {!rule.latitude && (
+          {!rule.latitude && !rule.items && !rule.findAll && (
             <TextInput
               label={words.split}
               placeholder={words.noSplit}
@@ -143,7 +143,7 @@ export function PropertyOptions({ label, ...props }: Props & { label: string }):
             value={rule.empty ?? 'null'}
             onChange={(empty) => onChange({ ...rule, empty: empty === 'null' ? undefined : empty })}
           />
-          {!rule.latitude && (
+          {readsOneColumn(rule) && (
             <ChoiceSelect
               label={words.from}
               choices={asChoices(columns)}
