@@ -5,13 +5,17 @@ export const CONCURRENCY = { first: 4, least: 2, most: 32 } as const;
 export const BATCH_BYTES = { first: 64 * 1024, least: 8 * 1024, most: 2 * 1024 * 1024 } as const;
 const MAX_BYTES_IN_FLIGHT = 24 * 1024 * 1024;
 
-/** Calls that take longer than this are queueing somewhere, and more of them would only lengthen the queue. */
-const QUEUEING_MS = 2000;
 const SLOW_COMMIT_MS = 5000;
 const BASE_TIMEOUT_MS = 15_000;
 const FIRST_BYTES_A_SECOND = 64 * 1024;
 /** A deadline holds even if the line drops to this share of its measured speed. */
 const SLOWDOWN_ALLOWED = 1 / 4;
+
+interface Depth {
+  readonly mostCalls: number;
+  /** Calls that take longer than this are queueing somewhere, and more of them would only lengthen the queue. */
+  readonly queueingMs: number;
+}
 
 /** Finds the batch size and the concurrency that the service and the line will bear. */
 export class Capacity {
@@ -20,6 +24,7 @@ export class Capacity {
   batchBytes: number = BATCH_BYTES.first;
   batchRows: number = LIMITS.keysPerCall;
   calls = 0;
+  readonly #depth: Depth;
   #concurrency: number = CONCURRENCY.first;
   #bytesInFlight = 0;
   #bytesPerSecond = FIRST_BYTES_A_SECOND;
@@ -28,6 +33,10 @@ export class Capacity {
   #patience = 1;
   #lastCutAt = -Infinity;
   #hasBeenCut = false;
+
+  constructor(depth: Depth = { mostCalls: CONCURRENCY.most, queueingMs: 2000 }) {
+    this.#depth = depth;
+  }
 
   get concurrency(): number {
     return this.granted ?? this.#concurrency;
@@ -56,21 +65,22 @@ export class Capacity {
   }
 
   #learn(startedAt: number, ahead: number): void {
+    const { mostCalls, queueingMs } = this.#depth;
     const latencyMs = Math.max(1, performance.now() - startedAt);
     if (this.#aloneMs === 0 || this.#concurrency === CONCURRENCY.least)
       this.#aloneMs = Math.min(latencyMs, SLOW_COMMIT_MS);
     this.#patience = Math.max(1, this.#patience * 0.9);
     // A small request says how far away the server is, not how fast the line is.
     const speed = (1000 * ahead) / latencyMs;
-    if (speed > this.#bytesPerSecond || latencyMs > QUEUEING_MS)
+    if (speed > this.#bytesPerSecond || latencyMs > queueingMs)
       this.#bytesPerSecond += (speed - this.#bytesPerSecond) / 4;
 
-    if (latencyMs > Math.max(QUEUEING_MS, 2 * this.#aloneMs)) {
+    if (latencyMs > Math.max(queueingMs, 2 * this.#aloneMs)) {
       this.#cut(startedAt, 0.75, false, latencyMs > SLOW_COMMIT_MS);
       return;
     }
     // Like TCP: doubles each round trip until the first sign of trouble, and then climbs gently.
-    this.#concurrency = Math.min(CONCURRENCY.most, this.#concurrency + (this.#hasBeenCut ? 2 / this.#concurrency : 1));
+    this.#concurrency = Math.min(mostCalls, this.#concurrency + (this.#hasBeenCut ? 2 / this.#concurrency : 1));
     this.batchBytes = Math.min(BATCH_BYTES.most, this.batchBytes * (this.#hasBeenCut ? 1.02 : 1.2));
   }
 

@@ -51,8 +51,13 @@ const LINE_SLACK = [0.95, 1.15] as const;
 const COMPUTER_SLACK = [0.9, 2.5] as const;
 const CAP_SLACK = [1, 1.04] as const;
 
+/** The caps count writes, and an index's parts and a counter's shards are writes beyond the input's entities. */
+const pacedCount = ({ entities, operations }: Demand): number =>
+  Math.max(entities, operations.write + operations.delete);
+
 function play(demand: Demand, { target, pace, line, writtenToday, now }: Conditions, side: 0 | 1): Schedule {
-  const { entities, bytes, callsPerBatch, computerSeconds } = demand;
+  const entities = pacedCount(demand);
+  const { bytes, callsPerBatch, computerSeconds } = demand;
   const store = STORES[target.type];
   const writes = demand.operations.write + demand.operations.delete > 0;
   const batches = Math.max(1, entities / LIMITS.keysPerCall, bytes / BATCH_BYTES.most);
@@ -84,7 +89,7 @@ export function estimate(demand: Demand, conditions: Conditions): Estimate {
   const best = play(demand, conditions, 0);
   const worst = play(demand, conditions, 1);
   const { pace, prices, writtenToday, target } = conditions;
-  const days = Math.max(1, Math.ceil(demand.entities / (pace.dailyWrites ?? Infinity)));
+  const days = Math.max(1, Math.ceil(pacedCount(demand) / (pace.dailyWrites ?? Infinity)));
   const charge = (operation: keyof Prices): number => {
     const used = operation === 'write' ? Math.min(writtenToday, FREE_EACH_DAY.write) : 0;
     return (

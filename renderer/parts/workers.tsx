@@ -79,6 +79,13 @@ export function WorkersChoice(): ReactNode {
   );
 }
 
+/** What the choice adds to the same job's command. */
+export function useWorkersFlag(): string {
+  const { redis = '' } = useSettings();
+  const { isOn, address = redis } = useChoice();
+  return isOn && redisSchema.safeParse(address).success ? ` --redis ${withoutPassword(address)}` : '';
+}
+
 export function WorkersCard({ workers }: { workers: readonly WorkerFigures[] }): ReactNode {
   const words = say.fleet.window;
   return (

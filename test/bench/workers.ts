@@ -28,7 +28,7 @@ export async function uploadOnWorkers(rows: number, count: number, bytesPerSecon
 }
 
 export async function workers() {
-  const rows = 250_000;
+  const rows = 400_000;
   const [one, four] = [await uploadOnWorkers(rows, 1, 1e6), await uploadOnWorkers(rows, 4, 1e6)];
   printTable(
     ['Workers, each on 1 MB/s', 'Time', 'Rows a second', 'Ratio', 'Target', "The starter's line (up, down)"],

@@ -150,6 +150,64 @@ describe.skipIf(lacksRedis())('a fleet', () => {
       },
     );
 
+    test("runs each worker's own copy of the hooks, and no other", { timeout: 60_000 }, async () => {
+      const place = newPlace(store);
+      using redis = await startRedis();
+      const code = `let suffix;
+        export const initialize = ({ options }) => void (suffix = options);
+        export const finalize = ({ isComplete }) => console.log('complete:', isComplete);
+        export const converters = { mark: (text) => [text, suffix, process.pid].join(' ') };`;
+      const hooks = (name: string, options: string) => ['--hooks', fileOf(code, name), '--hook-options', options];
+      const mapping = fileOf(
+        'longshore: 1\nkind: Item\nkey: auto\nproperties:\n  n: { type: string, hook: mark }',
+        'm.yaml',
+      );
+      using unlike = await startWorker(redis.url, [...place.flags, '--name', 'unlike', ...hooks('own.mjs', 'other')]);
+
+      const refused = await longshore(
+        'upload',
+        fileOf('n\na\n'),
+        '--mapping',
+        mapping,
+        hooks('job.mjs', 'kg'),
+        place.flags,
+        '--redis',
+        redis.url,
+      );
+      expect(refused.json).toMatchObject({ state: 'paused', problem: { code: 'workerLacksHooks', worker: 'unlike' } });
+      unlike.child.kill('SIGTERM');
+      await unlike.closed;
+
+      using worker = await startWorker(redis.url, [...place.flags, ...hooks('own.mjs', 'kg')]);
+      expect((await longshore('resume', '--redis', redis.url)).json).toMatchObject({ state: 'done', written: 1 });
+      expect(JSON.stringify(await place.read())).toContain(`a kg ${worker.child.pid}`);
+      await worker.says(/complete: true/);
+    });
+
+    test('is refused a mapping that reads files beside the input', async () => {
+      using redis = await startRedis();
+      const folder = path.dirname(fileOf('picture', 'blobs/a.bin'));
+      const mapping = fileOf(
+        'longshore: 1\nkind: Item\nkey: auto\nproperties:\n  n: { type: blob, encoding: file }',
+        'm.yaml',
+      );
+      const refused = await longshore(
+        'upload',
+        fileOf('n\na.bin\n'),
+        '--mapping',
+        mapping,
+        '--blobs',
+        folder,
+        newPlace(store).flags,
+        '--redis',
+        redis.url,
+      );
+      expect(refused).toMatchObject({
+        status: 2,
+        json: { error: { code: 'needsThisDisk', file: fs.realpathSync(folder) } },
+      });
+    });
+
     test('is refused a copy between two services, which then runs without it', async () => {
       const place = newPlace(store);
       await place.put([{ key: 'Item(1)' }]);

@@ -63,7 +63,7 @@ test.skipIf(lacksRedis())('parked rows come back whole or by choice, and a close
     { numRuns: 25 },
   );
 
-  await shelf.close();
+  await shelf.close(false);
   await expect(shelf.park(unitOf(1))).rejects.toThrow(Gone);
   await shelf.reply({ order: 1, worker: 'late', answer: { output: undefined } });
   expect(await client.keys('*')).toEqual([]);

@@ -8,6 +8,7 @@ import { connectRedis } from '../../jobs/fleet/redis.ts';
 import { FleetWorker, type News } from '../../jobs/fleet/worker/worker.ts';
 import { homeFolder } from '../../jobs/home.ts';
 import { threadsFor } from '../../jobs/threads/pool.ts';
+import { describeHooks } from '../../mapping/hooks/session.ts';
 import type { Handler } from '../dispatch.ts';
 import { EXIT } from '../exit-status.ts';
 import { targetFrom } from '../options.ts';
@@ -27,10 +28,11 @@ export const worker: Handler = async (_, options) => {
   const name = options.name ?? `${hostname()}-${process.pid}`;
   // Missing credentials are reported now, and not by the first job.
   (await openStore(target, homeFolder())).close();
+  const hooks = options.hooks === undefined ? undefined : await describeHooks(options.hooks, options.hookOptions);
   const client = await connectRedis(redis, true);
   const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
   const jobs = new Set<string>();
-  const working = new FleetWorker(client, { name, target, threads: threadsFor(Infinity) }, (news) => {
+  const working = new FleetWorker(client, { name, target, hooks, threads: threadsFor(Infinity) }, (news) => {
     if (news.is === 'joined') jobs.add(news.job);
     tell(describe(news));
   });

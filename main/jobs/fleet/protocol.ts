@@ -4,6 +4,7 @@ import { hostname } from 'node:os';
 import type { Refusal } from '../../../common/fleet.ts';
 import type { Problem } from '../../../common/problems.ts';
 import { partitionOf, type Target } from '../../../common/target.ts';
+import type { Context } from '../../../hooks.d.ts';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Query, Status } from '../../datastore/store.ts';
 import type { Partition } from '../../datastore/values.ts';
@@ -53,6 +54,8 @@ export interface Terms {
   readonly job: string;
   readonly source: Partition;
   readonly compress: boolean | undefined;
+  /** Where the job converts with hooks. */
+  readonly hooks?: { readonly seal: string; readonly context: Omit<Context, 'options'> } | undefined;
 }
 
 /** Each has its own BullMQ queue, so that a commit never waits behind a conversion. */

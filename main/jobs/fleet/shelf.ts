@@ -31,11 +31,13 @@ export class Shelf {
   readonly #client: Redis;
   readonly #key: string;
   readonly #replies: string;
+  readonly #completion: string;
 
   constructor(client: Redis, run: string) {
     this.#client = client;
     this.#key = `${PREFIX}:run:${run}`;
     this.#replies = `${this.#key}:replies`;
+    this.#completion = `${PREFIX}:complete:${run}`;
   }
 
   async open(terms: Terms): Promise<void> {
@@ -50,8 +52,15 @@ export class Shelf {
     if (!(await this.#client.eval(RENEW, 1, this.#key))) throw new Gone('Its data is gone');
   }
 
-  async close(): Promise<void> {
-    await this.#client.unlink(this.#key, this.#replies);
+  async close(isComplete: boolean): Promise<void> {
+    await Promise.all([
+      isComplete && this.#client.set(this.#completion, '', 'PX', LIFE_MS),
+      this.#client.unlink(this.#key, this.#replies),
+    ]);
+  }
+
+  async wasCompleted(): Promise<boolean> {
+    return (await this.#client.exists(this.#completion)) === 1;
   }
 
   async put(entries: readonly (readonly [name: string, value: unknown])[]): Promise<void> {

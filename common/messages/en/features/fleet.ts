@@ -18,6 +18,10 @@ export const fleetProblems = {
     `Redis at ${redis} refused, or is not trusted (${detail}). Check the password, the certificate and Redis's free memory.`,
   twoServices: ({ job }: { job: string }) =>
     `This copy goes from one service to another, and a worker reaches only the one that it was started for. Resume job ${job} without workers.`,
+  needsThisDisk: ({ file, job }: { file: string; job: string }) =>
+    `The mapping reads ${file} while it converts, and workers cannot see this computer's disk. Resume job ${job} without workers.`,
+  workerLacksHooks: ({ worker }: { worker: string }) =>
+    `Worker ${worker} does not have this job's hooks. Start every worker with a copy of the same file (--hooks FILE) and the same --hook-options, then resume.`,
   outsideTarget: ({ worker }: { worker: string }) =>
     `Worker ${worker} was asked to write outside the project, database and namespace that it was started for, and did not. Run the job without workers.`,
   killsWorkers: ({ count: times }: { count: number }) =>
@@ -45,6 +49,7 @@ export const fleet = {
   waitingForRedis: (redis: string, since: number) =>
     `Redis at ${redis} has not answered since ${clock(since)}. Waiting for it; nothing is lost.`,
   atWorkersPace: 'Going as fast as the workers, and the line to them, allow.',
+  handingOver: (redis: string) => `Handing the job to the workers on ${redis}. Estimates of time leave them out.`,
   workers: (amount: number) => count(amount, 'worker'),
   resumeOnWorkers: (redis: string) => `Add --redis ${redis} to go on with the workers, and not on this computer.`,
 
@@ -63,6 +68,7 @@ export const fleet = {
     passwordNote: 'Password, if any (not saved)',
     rate: (rate: string) => `${rate} a second`,
     heading: 'Workers',
+    withoutWorkers: 'as it would be without workers',
     refuses: 'refuses the job',
   },
 };

@@ -11,6 +11,10 @@ export const fleetProblems: typeof english.fleetProblems = {
     `${redis} 上的 Redis 拒绝了请求，或不受信任（${detail}）。请检查密码、证书和 Redis 的可用内存。`,
   twoServices: ({ job }) =>
     `这次复制跨越两个服务，而工作节点只能访问启动时指定的那一个。请不使用工作节点继续任务 ${job}。`,
+  needsThisDisk: ({ file, job }) =>
+    `映射在转换时要读取 ${file}，而工作节点无法访问本机的磁盘。请不使用工作节点继续任务 ${job}。`,
+  workerLacksHooks: ({ worker }) =>
+    spaced`工作节点${worker}没有此任务的钩子。请用同一文件的副本（--hooks FILE）和相同的 --hook-options 启动每个工作节点，然后继续任务。`,
   outsideTarget: ({ worker }) =>
     spaced`工作节点${worker}被要求写入其启动时指定的项目、数据库和命名空间之外的位置，已拒绝。请不使用工作节点运行此任务。`,
   killsWorkers: ({ count }) =>
@@ -37,6 +41,7 @@ export const fleet: typeof english.fleet = {
   waitingForWorker: (refusals) => `正在等待工作节点。${refusals.map(refusal).join('')}`,
   waitingForRedis: (redis, since) => `${redis} 上的 Redis 自 ${clock(since)} 起没有响应。正在等待，数据不会丢失。`,
   atWorkersPace: '已达到工作节点及其线路所允许的最快速度。',
+  handingOver: (redis) => `正在把任务交给 ${redis} 上的工作节点。预计时间未考虑工作节点。`,
   workers: (amount) => `${number(amount)} 个工作节点`,
   resumeOnWorkers: (redis) => `加上 --redis ${redis} 可继续使用工作节点，而不是在本机运行。`,
 
@@ -54,6 +59,7 @@ export const fleet: typeof english.fleet = {
     passwordNote: '密码（可选，不会保存）',
     rate: (rate) => `每秒 ${rate} 个`,
     heading: '工作节点',
+    withoutWorkers: '按不使用工作节点估算',
     refuses: '拒绝此任务',
   },
 };

@@ -48,6 +48,8 @@ type Clients = Record<'calls' | 'bulk' | 'replies', Redis>;
 export class Dispatcher implements AsyncDisposable {
   readonly shelf: Shelf;
   roundTripMs: number | undefined;
+  /** Set before disposal, for the workers' hooks. */
+  isComplete = false;
   readonly #run = randomUUID();
   readonly #given: Dispatching;
   readonly #clients: Clients;
@@ -182,7 +184,7 @@ export class Dispatcher implements AsyncDisposable {
   /** Tickets that no worker has taken would otherwise stay until one came. */
   async #tidy(): Promise<void> {
     await Promise.allSettled([
-      this.#callShelf.close(),
+      this.#callShelf.close(this.isComplete),
       new Roster(this.#clients.calls, 'jobs').leave(this.#run),
       ...Array.from(this.#waiting, ([number, { lane }]) => this.#queues[lane].remove(this.#idOf(number))),
     ]);

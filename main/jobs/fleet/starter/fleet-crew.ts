@@ -11,6 +11,7 @@ import type { InputOfStep, OutputOfStep, StepName } from '../../steps.ts';
 import type { InputOf, OutputOf, SetupOf, TaskName } from '../../threads/tasks.ts';
 import type { WhenChanged } from '../../work.ts';
 import type { Writable } from '../../write.ts';
+import { withAttached } from '../hooks.ts';
 import { type Call, PARKED_FIELDS, type Shelved } from '../protocol.ts';
 import { pickRows } from '../shelf.ts';
 import type { Answered, Dispatcher } from './dispatcher.ts';
@@ -78,7 +79,7 @@ export class FleetCrew implements Crew {
   ): AsyncGenerator<[InputOf<Name>, OutputOf<Name>]> {
     const { dispatcher, headcount, courier } = this.#hiring;
     const setup = `setup/${++this.#setups}`;
-    await dispatcher.guard(dispatcher.shelf.put([[setup, given]]));
+    await dispatcher.guard(dispatcher.shelf.put([[setup, withAttached(given, undefined)]]));
     const asked: { input: InputOf<Name>; answered: Promise<Answered>; isReady: boolean }[] = [];
     let ahead = AHEAD.least;
     const next = async (): Promise<[InputOf<Name>, OutputOf<Name>]> => {

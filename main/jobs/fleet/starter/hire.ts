@@ -1,11 +1,14 @@
 import { withoutPassword } from '../../../../common/fleet.ts';
 import { Failure } from '../../../../common/problems.ts';
 import { partitionOf } from '../../../../common/target.ts';
+import type { HookSession } from '../../../mapping/hooks/session.ts';
 import type { Courier } from '../../../pacing/courier.ts';
+import { attachedOf } from '../../attachments/job-hooks.ts';
 import type { Crew } from '../../crew.ts';
 import type { Journal } from '../../journal.ts';
 import type { Monitor } from '../../monitor.ts';
-import { fitOf } from '../protocol.ts';
+import { sealOf } from '../hooks.ts';
+import { fitOf, type Terms } from '../protocol.ts';
 import { Dispatcher, type Dispatching } from './dispatcher.ts';
 import { FleetCrew } from './fleet-crew.ts';
 import { Headcount } from './headcount.ts';
@@ -18,11 +21,21 @@ export interface Hire {
   /** Redis answered earlier in this sitting, so its silence is waited out like a lost network. */
   readonly hasLostRedis: boolean;
   readonly journal: Journal;
+  readonly hooks: HookSession | undefined;
   readonly courier: Courier;
   readonly monitor: Monitor;
   /** Disposed of when a pause gives up on the commits in flight. */
   readonly stores: DisposableStack;
   readonly halt: (error: unknown) => void;
+}
+
+function termsOf({ journal, hooks }: Hire): Terms {
+  const { target, source = target, compress } = journal.get('heading');
+  const terms = { job: journal.id, source: partitionOf(source), compress };
+  // A download's hooks run where its file is written.
+  if (!hooks || hooks.context.job === 'download') return terms;
+  const { options: _, ...context } = hooks.context;
+  return { ...terms, hooks: { seal: sealOf(attachedOf(journal.get('spec'))!.hooks!, journal.id), context } };
 }
 
 async function reach({ hasLostRedis, monitor, courier }: Hire, given: Dispatching): Promise<Dispatcher> {
@@ -43,13 +56,13 @@ async function reach({ hasLostRedis, monitor, courier }: Hire, given: Dispatchin
 /** Opens a run of the job on the workers that share this Redis, now or later. */
 export async function hireFleet(redis: string, hire: Hire): Promise<{ crew: Crew } & AsyncDisposable> {
   const { journal, courier, monitor, stores, halt } = hire;
-  const { target, source = target, compress, writesTo } = journal.get('heading');
+  const { target, writesTo } = journal.get('heading');
   const fit = fitOf(target);
   const headcount = new Headcount(fit);
   const dispatcher = await reach(hire, {
     redis,
     fit,
-    terms: { job: journal.id, source: partitionOf(source), compress },
+    terms: termsOf(hire),
     onLost: halt,
     onWorkers(cards) {
       headcount.cards = cards;
@@ -65,6 +78,7 @@ export async function hireFleet(redis: string, hire: Hire): Promise<{ crew: Crew
     crew,
     async [Symbol.asyncDispose]() {
       monitor.fleet = undefined;
+      dispatcher.isComplete = !courier.signal.aborted;
       await dispatcher[Symbol.asyncDispose]();
     },
   };

@@ -7,6 +7,7 @@ import { decodeKey, keyBytesOf } from '../../../datastore/wire/decode.ts';
 import { mutationAt, type Mutations, packMutations, upsertOf } from '../../../datastore/wire/mutations.ts';
 import { ENTITY } from '../../../datastore/wire/tags.ts';
 import { WireWriter } from '../../../datastore/wire/writer.ts';
+import { type HookSession, type HooksFile, startHooks } from '../../../mapping/hooks/session.ts';
 import type { Courier } from '../../../pacing/courier.ts';
 import { quickCourier } from '../../../pacing/quick-calls.ts';
 import { readPage } from '../../crew.ts';
@@ -14,6 +15,7 @@ import { homeFolder } from '../../home.ts';
 import { type InputOfStep, runStep, type StepName } from '../../steps.ts';
 import type { InputOf, SetupOf, TaskName } from '../../threads/tasks.ts';
 import { write } from '../../write.ts';
+import { sealOf, withAttached } from '../hooks.ts';
 import type { Call, Order, Shelved, Terms } from '../protocol.ts';
 import type { Shelf } from '../shelf.ts';
 import { park, unpark } from './parking.ts';
@@ -24,6 +26,7 @@ export interface Outfit {
   readonly name: string;
   readonly target: Target;
   readonly threads: number;
+  readonly hooks: HooksFile | undefined;
 }
 
 function onlyKeys(entities: readonly Encoded[]): Encoded[] {
@@ -37,7 +40,7 @@ function onlyKeys(entities: readonly Encoded[]): Encoded[] {
 
 /** A worker's part in one run of a job. It keeps nothing that another worker would need. */
 export class Run implements AsyncDisposable {
-  readonly job: string;
+  readonly terms: Terms;
   readonly #shelf: Shelf;
   readonly #outfit: Outfit;
   readonly #store: Store;
@@ -46,20 +49,21 @@ export class Run implements AsyncDisposable {
   readonly #ended = new AbortController();
   readonly #held = new AsyncDisposableStack();
   readonly #lines = new Map<string, Promise<ThreadLine>>();
+  #hooks: Promise<{ file: HooksFile; session: HookSession }> | undefined;
   #reportedBytes = 0;
 
   static async open(shelf: Shelf, outfit: Outfit): Promise<Run> {
-    const [{ job, source, compress }] = (await shelf.get('terms')) as [Terms];
-    const open = (target: Target): Promise<Store> => openStore(target, homeFolder(), compress);
+    const [terms] = (await shelf.get('terms')) as [Terms];
+    const open = (target: Target): Promise<Store> => openStore(target, homeFolder(), terms.compress);
     // A copy may read elsewhere, but always by this worker's own address and credentials.
-    const { project, database, namespace } = source;
+    const { project, database, namespace } = terms.source;
     const { target } = outfit;
     const reading = { ...target, database, namespace, ...(target.type !== 'sandbox' && { project }) };
-    return new Run(job, shelf, outfit, await open(target), await open(reading));
+    return new Run(terms, shelf, outfit, await open(target), await open(reading));
   }
 
-  private constructor(job: string, shelf: Shelf, outfit: Outfit, store: Store, source: Store) {
-    this.job = job;
+  private constructor(terms: Terms, shelf: Shelf, outfit: Outfit, store: Store, source: Store) {
+    this.terms = terms;
     this.#shelf = shelf;
     this.#outfit = outfit;
     this.#store = this.#held.adopt(store, () => store.close());
@@ -116,12 +120,29 @@ export class Run implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     this.#ended.abort();
     await Promise.allSettled(this.#lines.values());
-    await this.#held.disposeAsync();
+    await using _held = this.#held;
+    const hooks = await this.#hooks?.catch(() => undefined);
+    if (hooks && (await this.#shelf.wasCompleted())) await hooks.session.finish();
   }
 
   async #setUp(name: TaskName, shelvedAs: string): Promise<ThreadLine> {
     const [setup] = (await this.#shelf.get(shelvedAs)) as [SetupOf<TaskName>];
-    return this.#held.use(new ThreadLine(name, setup, this.#outfit.threads));
+    const hooks = this.terms.hooks && (await (this.#hooks ??= this.#startHooks(this.terms.hooks))).file;
+    // Hooks live on the thread that started them.
+    return this.#held.use(
+      new ThreadLine(name, withAttached(setup, hooks && { hooks }), hooks ? 0 : this.#outfit.threads),
+    );
+  }
+
+  async #startHooks({
+    seal,
+    context,
+  }: NonNullable<Terms['hooks']>): Promise<{ file: HooksFile; session: HookSession }> {
+    const { name, hooks } = this.#outfit;
+    if (!hooks || sealOf(hooks, this.terms.job) !== seal) throw new Failure({ code: 'workerLacksHooks', worker: name });
+    // A session is known by this object, and each job has its own.
+    const file = { ...hooks };
+    return { file, session: this.#held.use((await startHooks(file, context))!) };
   }
 
   /** A commit names its project and database, but the namespace is in each key. */

@@ -30,6 +30,8 @@ import { type Outfit, Run } from './run.ts';
 const LEASES = { lockDuration: 4000, lockRenewTime: 1000, stalledInterval: 1000, runRetryDelay: 500 };
 /** An order that this many workers have died holding is likely to be what killed them. */
 const MAX_DELIVERIES = 8;
+/** A worker takes few calls ahead, which leaves the rest for whichever is free first, and keeps the backlog small. */
+const DEPTH = { mostCalls: 16, queueingMs: 1000 };
 const STEPS_AT_ONCE = 4;
 /** A worker that cannot reach the store leaves the work to others for this long. */
 const REST_MS = 2000;
@@ -48,7 +50,7 @@ export class FleetWorker {
   readonly #tell: (news: News) => void;
   readonly #lanes: Record<Lane, Worker<Ticket>>;
   /** Each worker finds what its own line will bear. */
-  readonly #capacity = new Capacity();
+  readonly #capacity = new Capacity(DEPTH);
   readonly #runs = new Map<string, Promise<Run>>();
   #refused = new Set<string>();
   #timer: NodeJS.Timeout | undefined;
@@ -153,7 +155,7 @@ export class FleetWorker {
     if (!this.#runs.has(id)) {
       const opening = Run.open(shelf, this.#outfit);
       opening.then(
-        ({ job }) => this.#tell({ is: 'joined', job }),
+        ({ terms }) => this.#tell({ is: 'joined', job: terms.job }),
         () => this.#runs.delete(id),
       );
       this.#runs.set(id, opening);
@@ -168,7 +170,7 @@ export class FleetWorker {
     await run?.[Symbol.asyncDispose]().catch((error: unknown) =>
       this.#tell({ is: 'failed', problem: toProblem(error) }),
     );
-    if (run) this.#tell({ is: 'left', job: run.job });
+    if (run) this.#tell({ is: 'left', job: run.terms.job });
   }
 
   #keepBeating(): void {
