@@ -8,6 +8,7 @@ const NEEDS_THE_USER = new Set<ProblemCode>([
   'badOption',
   'noTarget',
   'twoServices',
+  'needsThisDisk',
   'noSuchConnection',
   'outputExists',
   'unknownFormat',

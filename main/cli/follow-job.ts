@@ -1,3 +1,4 @@
+import { withoutPassword } from '../../common/fleet.ts';
 import { fractionDone, type Hold, type JobSnapshot } from '../../common/job.ts';
 import { duration } from '../../common/messages/format.ts';
 import { describeProblem, say } from '../../common/messages/index.ts';
@@ -84,6 +85,7 @@ export async function followJob(id: string, options: Options, runOptions: RunOpt
     pause.abort();
   };
   process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
+  if (options.redis) tell(say.fleet.handingOver(withoutPassword(options.redis)));
 
   const snapshot = await runJob(id, {
     signal: pause.signal,

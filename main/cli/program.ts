@@ -177,9 +177,11 @@ export function buildProgram(): Command {
   );
   withTarget(command('test-connection', say.help.commands.testConnection));
   withTarget(
-    command('worker', say.fleet.help.command)
-      .requiredOption('--redis <url>', say.fleet.help.workerRedis)
-      .option('--name <name>', say.fleet.help.name),
+    withHooks(
+      command('worker', say.fleet.help.command)
+        .requiredOption('--redis <url>', say.fleet.help.workerRedis)
+        .option('--name <name>', say.fleet.help.name),
+    ),
   );
   command('emulator', say.help.commands.emulator);
   command('log', say.help.commands.log);

@@ -153,7 +153,7 @@ async function work(journal: Journal, ledger: Ledger, options: RunOptions, hasLo
     refuseIfOvertaken(journal, ledger);
     const spec = journal.get('spec');
     await using hooks = await startJobHooks(journal, spec);
-    const hire = { journal, courier, monitor, stores, halt, hasLostRedis };
+    const hire = { journal, hooks, courier, monitor, stores, halt, hasLostRedis };
     await using fleet = redis ? await (await import('./fleet/starter/hire.ts')).hireFleet(redis, hire) : undefined;
     const crew = fleet?.crew ?? localCrew({ store, courier });
     const opened = await behaviourOf(spec).open(

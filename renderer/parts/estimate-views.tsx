@@ -9,7 +9,7 @@ import { changeSettings, useSettings } from '../shell/settings.ts';
 import { ChoiceCard, Figure, Note, SmallButton } from './layout.tsx';
 import { hasCaps, PaceFields } from './pace-fields.tsx';
 import { RateChart } from './rate-chart.tsx';
-import { WorkersChoice } from './workers.tsx';
+import { useWorkersFlag, WorkersChoice } from './workers.tsx';
 
 const timeOf = (estimate: Estimate | undefined): string | undefined =>
   estimate && duration(estimate.seconds.low, estimate.seconds.high);
@@ -54,6 +54,7 @@ export function EstimateCards({
   entitiesNote: string;
 }): ReactNode {
   const words = say.window.estimate;
+  const isOnWorkers = useWorkersFlag() !== '';
   if (!estimate) {
     return (
       <div className="cards" aria-busy>
@@ -70,7 +71,7 @@ export function EstimateCards({
   return (
     <div className="cards">
       <Figure label={words.time} value={timeOf(estimate)}>
-        {say.jobs.limitedBy[limitedBy]}
+        {isOnWorkers ? say.fleet.window.withoutWorkers : say.jobs.limitedBy[limitedBy]}
       </Figure>
       <Figure label={words.entities} value={number(entities)}>
         {entitiesNote}
@@ -149,7 +150,9 @@ export function PaceCard({ pace, onChange, estimates, compress, withChart = true
   );
 }
 
-export function CommandNote({ command }: { command: string | undefined }): ReactNode {
+export function CommandNote({ command: own }: { command: string | undefined }): ReactNode {
+  const flag = useWorkersFlag();
+  const command = own && own + flag;
   const [isCopied, setCopied] = useState(false);
   const { start } = useTimeout(() => setCopied(false), 1500);
   const copy = (): void => {
