@@ -51,7 +51,8 @@ function mutate(bytes: Buffer, random: () => number) {
 /** What a dry run would make of it. Any error but a `Failure` fails the test. */
 async function outcomeOf(place: string) {
   try {
-    const opened = await openFile(place);
+    // This sample has too little Chinese for its encoding to be told.
+    const opened = await openFile(place, place.endsWith('all.ndjson') ? { encoding: 'big5' } : {});
     const { mapping } = propose({ ...opened, profile: await profileFile(opened), shape: undefined }, { kind: 'Item' });
     const check = await checkUpload(
       opened,
