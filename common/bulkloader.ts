@@ -12,6 +12,11 @@ export const bulkloaderSchema = z
     imports: z.record(z.string(), z.string()).optional().describe('Other names for modules'),
     partition: z.string().optional().describe('What stands before the project in a urlsafe key, such as s~'),
     authDomain: z.string().optional().describe('For users.User: gmail.com unless set'),
+    sortKey: pythonSchema.describe('A function of the entity, by whose result a download is sorted'),
+    hooks: z
+      .array(z.enum(['record', 'downloadRecord', 'output']))
+      .optional()
+      .describe("The hooks that stand for the config's own functions, without which a job does not start"),
     state: z
       .partialRecord(z.enum(['filename', 'loader_opts', 'exporter_opts']), z.string())
       .optional()
