@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { bulkloaderSchema, pythonSchema as python } from './bulkloader.ts';
 import { conversionFields, mappingConversionFields, stepsSchema as steps } from './conversions.ts';
 import { counterRuleSchema, indexRuleSchema } from './derived-rules.ts';
 import { decimalSchema, readingSchema, zoneSchema } from './reading.ts';
+import { writingSchema } from './writing.ts';
 
 export const MAPPING_VERSION = 1;
 export const KEY_COLUMN = '__key__';
@@ -43,7 +45,7 @@ const fromPath = z.strictObject({
   keepKinds: z.boolean().optional().describe('Each row keeps the kind in its key'),
 });
 
-const keySchema = z.union([z.literal('auto'), fromColumn, fromTemplate, fromHash, fromPath]);
+const keySchema = z.union([z.literal('auto'), fromColumn.extend({ python }), fromTemplate, fromHash, fromPath]);
 const parentSchema = z.union([
   fromColumn.extend({ kind: name }),
   fromTemplate.extend({ kind: name }),
@@ -69,6 +71,7 @@ export const propertyRuleSchema = z.strictObject({
   parent: z.array(parentSchema).optional().describe('For keys with a kind: their ancestors'),
   encoding: z.enum(['base64', 'hex', 'text', 'file']).optional().describe('For blobs: base64 unless set'),
   ...conversionFields,
+  python,
 });
 
 export const mappingFields = {
@@ -80,6 +83,8 @@ export const mappingFields = {
   skip: z.array(name).optional().describe('Columns that are left out'),
   others: z.enum(['skip', 'infer']).optional().describe('What becomes of columns that are not named'),
   ...mappingConversionFields,
+  writing: writingSchema.optional().describe('For downloads: how to write the file, unless the command says'),
+  bulkloader: bulkloaderSchema,
 };
 
 /** In memory properties are a list, since an object would reorder names that are numbers. */

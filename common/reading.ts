@@ -55,6 +55,10 @@ export const readingSchema = z.strictObject({
   totalsRow: z.enum(['skip', 'keep']).optional(),
   formulas: z.enum(['guarded', 'plain']).optional().describe('Whether an apostrophe before = + - or @ is only a guard'),
   columns: z.array(z.string()).min(1).optional(),
+  shortRows: z.enum(['reject', 'null']).optional().describe('In CSV: what becomes of a row that lacks its last cells'),
+  numberedAs: name
+    .optional()
+    .describe("In CSV or XML: a column to add, with each record's number. In XML it starts with @"),
   optionalColumns: z.array(z.string()).optional().describe('In JSON or XML: columns that no record need have'),
   decimal: decimalSchema.optional(),
   dateFormat: z.string().min(1).optional(),
@@ -94,6 +98,7 @@ export interface Layout extends Dialect {
   /** The byte offset of a totals row that is to be skipped. */
   readonly totalsAt: number | undefined;
   readonly guardsFormulas: boolean;
+  readonly shortRows?: Reading['shortRows'];
   /** In a file of whole entities, their kinds. */
   readonly kinds?: readonly string[];
   readonly parts?: readonly Part[] | undefined;

@@ -14,6 +14,7 @@ export const writingSchema = z.strictObject({
     .optional(),
   ...readingSchema.pick({ delimiter: true, header: true, formulas: true, records: true, sheet: true, table: true })
     .shape,
+  bom: z.boolean().optional().describe('False to write Unicode CSV with no byte order mark'),
   xmlStyle: z.enum(['elements', 'attributes']).optional(),
   template: z.string().optional().describe('The text of each record, with column names in braces'),
   prolog: z.string().optional(),

@@ -42,6 +42,10 @@ const HANDLERS: Record<string, () => Promise<Handler>> = {
   'test-connection': async () => (await import('./commands/connections.ts')).test,
   emulator: async () => (await import('./commands/connections.ts')).emulator,
   worker: async () => (await import('./commands/worker.ts')).worker,
+  upload_data: async () => (await import('./commands/old-transfer.ts')).uploadData,
+  download_data: async () => (await import('./commands/old-transfer.ts')).downloadData,
+  create_bulkloader_config: async () => (await import('./commands/old-config.ts')).create,
+  convert_bulkloader_config: async () => (await import('./commands/old-config.ts')).convert,
   log: async () => (await import('./commands/log.ts')).log,
   retry: async () => (await jobCommands()).retry,
 };

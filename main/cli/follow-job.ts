@@ -74,6 +74,8 @@ function progressReporter(): (snapshot: JobSnapshot) => void {
   };
 }
 
+export type Follow = (id: string, options: Options) => Promise<number>;
+
 /** Runs a job in this process with its progress on show. Ctrl-C and SIGTERM pause it. */
 export async function followJob(id: string, options: Options, runOptions: RunOptions = {}): Promise<number> {
   const pause = new AbortController();

@@ -1,4 +1,5 @@
 import { speak } from '../../common/messages/index.ts';
+import { withOldCommandFirst } from './old-program.ts';
 import { buildProgram } from './program.ts';
 
 // Node warns that SQLite is experimental, which is of no use to someone moving data.
@@ -10,4 +11,4 @@ process.channel?.unref();
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 speak(new Intl.NumberFormat().resolvedOptions().locale);
-await buildProgram().parseAsync(process.argv);
+await buildProgram().parseAsync([...process.argv.slice(0, 2), ...withOldCommandFirst(process.argv.slice(2))]);

@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { hooksAgain, withHooks, withShaping, withUploadAttachments } from './attachment-options.ts';
 import { EXIT } from './exit-status.ts';
 import { helpLayout } from './help-layout.ts';
+import { addOldCommands } from './old-program.ts';
 import {
   asNewJob,
   choice,
@@ -185,5 +186,6 @@ export function buildProgram(): Command {
   );
   command('emulator', say.help.commands.emulator);
   command('log', say.help.commands.log);
+  addOldCommands(program, command);
   return program;
 }

@@ -8,6 +8,7 @@ import { detectCsv } from './csv/detect.ts';
 import { detectEntities } from './entities/reader.ts';
 import { ENTITY_SOURCES, formatOf, ROW_READERS } from './index.ts';
 import { stampOf } from './input.ts';
+import { numberedCsv, numberedXml } from './numbering.ts';
 import { stage, stageEntities, stageRows, type Staging } from './staging.ts';
 
 /** Nothing can be read of these until all of the file is there. */
@@ -18,12 +19,16 @@ const OTHER_WORKBOOK = /\.(?:xlsb?|ods)$/i;
 async function detectAs(format: InputFormat, file: string, reading: Reading, staging: Staging): Promise<Detection> {
   const { headOnly } = staging;
   const rowReader = await ROW_READERS[format]?.();
-  if (rowReader)
-    return stageRows(await rowReader.open(file, { ...reading, format }, headOnly), format, reading, staging);
+  const { numberedAs } = reading;
+  if (rowReader) {
+    const rows = await rowReader.open(file, { ...reading, format }, headOnly);
+    return stageRows(numberedAs && format === 'xml' ? numberedXml(rows, numberedAs) : rows, format, reading, staging);
+  }
   const entities = await ENTITY_SOURCES[format]?.(file, reading);
   if (entities) return stageEntities(entities, reading, staging);
   if (format === 'entities') return detectEntities(file, reading, headOnly);
-  return detectCsv({ file, size: (await stampOf(file)).size, format, reading, headOnly });
+  const table = await detectCsv({ file, size: (await stampOf(file)).size, format, reading, headOnly });
+  return numberedAs && !table.doubt ? numberedCsv(file, table, numberedAs, staging) : table;
 }
 
 async function detectPacked(file: string, packed: Packed, reading: Reading, staging: Staging): Promise<Detection> {

@@ -3,6 +3,7 @@ import { Failure, type Problem } from '../../common/problems.ts';
 import { checkName, checkValue } from '../datastore/limits.ts';
 import { type Entity, type KeyPath, makeValue, type Partition, type Value } from '../datastore/values.ts';
 import { type Cells, sortAt } from '../formats/records.ts';
+import { pythonRules } from './bulkloader/importing.ts';
 import { type CellContext, doubleReader, type Habits } from './cells/converters.ts';
 import { cellReader, whenBlank } from './cells/sorted.ts';
 import { isTypedCell, readTypedCell } from './cells/typed.ts';
@@ -57,7 +58,8 @@ export function compile({ mapping, columns: own, habits, partition, nests, attac
   const findJoined = nameFinder(joined.map(({ name }) => name));
   const paths = nests ? pathsIn(mapping, own).filter(({ name }) => findJoined(name) === undefined) : [];
   const columns = [...own, ...[...paths, ...joined].map(({ name }) => name)];
-  const place = bindColumns(mapping, columns);
+  const python = pythonRules(mapping, columns, partition, attached);
+  const place = bindColumns(python?.strict ?? mapping, columns);
   const settingFor = (column = ''): Setting => {
     const context = {
       ...(joined[findJoined(column) ?? -1]?.habits ?? habits),
@@ -71,8 +73,10 @@ export function compile({ mapping, columns: own, habits, partition, nests, attac
   const compiled: Compiled = {
     ...compileEmbedding(mapping.properties),
     widen: paths.length > 0 ? (cells) => admit(withPaths(cells, paths)) : admit,
-    key: compileKey(mapping, place),
-    properties: mapping.properties.map((rule) => compileProperty(rule, settingFor(columnsOfProperty(rule)[0]))),
+    key: python?.key ?? compileKey(mapping, place),
+    properties: mapping.properties.map(
+      (rule) => python?.property(rule) ?? compileProperty(rule, settingFor(columnsOfProperty(rule)[0])),
+    ),
     reshape:
       hook &&
       ((entity, cells) => {

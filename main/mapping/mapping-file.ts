@@ -56,14 +56,16 @@ export const mappingFileSchema = z.strictObject({
 /** Where a download leaves its mapping, and where an upload looks for one. */
 export const mappingFileBeside = (file: string): string => `${file}.mapping.yaml`;
 
-export async function readMappingFile(file: string): Promise<Mapping> {
+export const readMappingFile = async (file: string): Promise<Mapping> => parseMapping(await readYamlText(file), file);
+
+export async function readYamlText(file: string): Promise<string> {
   const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
     throw new Failure(
       error.code === 'ENOENT' ? { code: 'fileMissing', file } : { code: 'fileUnreadable', file, detail: error.message },
     );
   });
   if (bytes.length > MAX_FILE_BYTES || !isUtf8(bytes)) throw new Failure({ code: 'mappingNotUtf8', file });
-  return parseMapping(bytes.toString(), file);
+  return bytes.toString();
 }
 
 export function parseMapping(text: string, file: string): Mapping {
@@ -71,6 +73,7 @@ export function parseMapping(text: string, file: string): Mapping {
   const document = parseDocument(text, { lineCounter, stringKeys: true, prettyErrors: false });
   const invalid = (offset: number, detail: string): Failure =>
     new Failure({ code: 'badMapping', file, line: lineCounter.linePos(offset).line || 1, detail });
+  if (document.has('transformers')) throw new Failure({ code: 'configIsNoMapping', file });
   const [syntaxError] = document.errors;
   if (syntaxError) throw invalid(syntaxError.pos[0], syntaxError.message);
   if (Number(document.get('longshore')) > MAPPING_VERSION) throw new Failure({ code: 'newerFormat', file });
@@ -100,7 +103,7 @@ export function parseMapping(text: string, file: string): Mapping {
 }
 
 /** An unknown key explains most other complaints. Of a union's branches, the nearest miss is the one meant. */
-function mostSpecific(issues: readonly z.core.$ZodIssue[]): z.core.$ZodIssue {
+export function mostSpecific(issues: readonly z.core.$ZodIssue[]): z.core.$ZodIssue {
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0]!;
   if (issue.code !== 'invalid_union') return issue;
   const [nearest] = issue.errors
@@ -111,7 +114,7 @@ function mostSpecific(issues: readonly z.core.$ZodIssue[]): z.core.$ZodIssue {
 }
 
 /** Where a key is written, or else the nearest thing around it that is. */
-function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+export function offsetOf(document: Document, path: readonly PropertyKey[]): number {
   if (path.length === 0) return 0;
   const parent = document.getIn(path.slice(0, -1), true);
   const node = isMap(parent)

@@ -85,7 +85,7 @@ function valueWriter(
 
   const one = (value: Value): SortedCell | undefined => {
     const plain = plainText(value, rule, home);
-    if (!plain || isTypedCell(plain) || !holds(capacity, plain)) return undefined;
+    if (!plain || (rule.typed !== false && isTypedCell(plain)) || !holds(capacity, plain)) return undefined;
     const formatted = split === undefined ? format(value) : undefined;
     if (formatted !== undefined) return [formatted, text];
     if (value.type === 'null' && literal === SORT.literal) return undefined;

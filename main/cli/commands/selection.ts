@@ -14,7 +14,7 @@ import { probeLine } from '../../pacing/probe.ts';
 import { attachmentsFrom, shapeFrom, tellOfAttached } from '../attaching.ts';
 import type { Handler } from '../dispatch.ts';
 import { describeEstimate, reportEstimate } from '../estimate-text.ts';
-import { followJob } from '../follow-job.ts';
+import { type Follow, followJob } from '../follow-job.ts';
 import {
   destinationFrom,
   maxWaitFrom,
@@ -59,7 +59,7 @@ async function destinationOf(
   return link;
 }
 
-async function run(fields: object, options: Options): Promise<number> {
+export async function runSelection(fields: object, options: Options, follow: Follow = followJob): Promise<number> {
   const source = targetFrom(options);
   const to = 'type' in fields && fields.type === 'copy' ? destinationFrom(source, options) : source;
   const prices = pricesFrom(options);
@@ -100,7 +100,7 @@ async function run(fields: object, options: Options): Promise<number> {
   if (options.dryRun) return reportEstimate(estimate, options);
   tell(found.isAtLeast ? say.command.atLeast : describeEstimate(estimate));
   if (job.type === 'delete' && found.count > 0) await confirm(job.target, job.kinds.join(', '), options);
-  return followJob(createJob(await planSelectionJob(job, found)), options);
+  return follow(createJob(await planSelectionJob(job, found)), options);
 }
 
 /** `a,b=c` as [[a], [b, c]]. A backslash makes text of a comma, an equals sign or another backslash. */
@@ -121,7 +121,7 @@ export const download: Handler = ([file], options) => {
     property: property!,
     header: header.length > 0 ? header.join('=') : property!,
   }));
-  return run(
+  return runSelection(
     {
       type: 'download',
       file,
@@ -137,7 +137,7 @@ export const download: Handler = ([file], options) => {
   );
 };
 
-export const remove: Handler = (_, options) => run({ type: 'delete' }, options);
+export const remove: Handler = (_, options) => runSelection({ type: 'delete' }, options);
 
 export const copy: Handler = (_, options) =>
-  run({ type: 'copy', toKind: options.toKind, ifExists: options.ifExists }, options);
+  runSelection({ type: 'copy', toKind: options.toKind, ifExists: options.ifExists }, options);

@@ -5,6 +5,7 @@ import { describeProblem, say } from '../../../common/messages/index.ts';
 import { defaultPace, type Estimate } from '../../../common/pace.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { HotSpot } from '../../../common/proposal.ts';
+import { absentColumns } from '../../../common/transformers.ts';
 import type { Check, Comparison, UploadRequest } from '../../../common/upload.ts';
 import { onTrial } from '../../jobs/attachments/job-hooks.ts';
 import { earlierUpload } from '../../jobs/past-jobs.ts';
@@ -29,7 +30,7 @@ import { attachmentsFrom, tellOfAttached, withAttachmentOptions } from '../attac
 import type { Handler } from '../dispatch.ts';
 import { describeEstimate } from '../estimate-text.ts';
 import { EXIT } from '../exit-status.ts';
-import { followJob } from '../follow-job.ts';
+import { type Follow, followJob } from '../follow-job.ts';
 import {
   flagOf,
   maxRejectsFrom,
@@ -137,7 +138,13 @@ function reportDryRun(check: Check, comparison: Comparison, estimate: Estimate, 
   return rejected > 0 ? EXIT.rejects : EXIT.done;
 }
 
-export const upload: Handler = async ([file], options) => {
+/** `given` is a mapping that the caller has made, in place of one from a file. */
+export async function runUpload(
+  file: string,
+  given: Mapping | undefined,
+  options: Options,
+  follow: Follow,
+): Promise<number> {
   const target = targetFrom(options);
   const { ifExists, append, compress, dryRun, duplicates = 'reject' } = options;
   const deleteMissing = options.deleteMissing ? (options.yes ? 'confirmed' : 'careful') : undefined;
@@ -156,16 +163,18 @@ export const upload: Handler = async ([file], options) => {
   const prices = pricesFrom(options);
   maxWaitFrom(options);
 
-  const found = options.mapping === undefined ? await savedMappingOf(file!, readingFrom(options)) : undefined;
-  const saved = options.mapping === undefined ? found?.mapping : await readMappingFile(options.mapping);
+  const found = options.mapping === undefined && !given ? await savedMappingOf(file, readingFrom(options)) : undefined;
+  const saved = options.mapping === undefined ? (given ?? found?.mapping) : await readMappingFile(options.mapping);
   if (found) tell(say.command.usingMapping(found.where));
-  const opened = await openFile(file!, { ...saved?.source, ...readingFrom(options) }, showReading);
+  const opened = await openFile(file, { ...saved?.source, ...readingFrom(options) }, showReading);
   tellOfLayout(opened);
   using link = await connect(target, { compress });
   const { mapping: own, records } = await mappingFor(opened, saved, link, options);
   const mapping = await withAttachmentOptions(own, options);
   const source = await sourceFor(opened, { ...request, mapping });
   tellOfAttached(source.conversion.attached);
+  const absent = absentColumns(mapping, opened.layout.columns);
+  if (absent.length > 0) tell(say.bulkloader.told.absent(absent));
   const { kind } = mapping;
   const kindIsEmpty = await areEmpty(link, kindsOf(source));
   if (request.deleteMissing && mapping.key === 'auto') throw new Failure({ code: 'deleteNeedsKeys' });
@@ -218,5 +227,7 @@ export const upload: Handler = async ([file], options) => {
       ? findHotSpots(compile(withoutHooks(source.conversion)), opened.firstRows, workload.entities)
       : [];
   for (const remark of [...hotSpots.map(describeHotSpot), describeEstimate(estimate)]) tell(remark);
-  return followJob(await createUpload(source, request, { records: check?.workload.read ?? records }), options);
-};
+  return follow(await createUpload(source, request, { records: check?.workload.read ?? records }), options);
+}
+
+export const upload: Handler = ([file], options) => runUpload(file!, undefined, options, followJob);

@@ -111,6 +111,7 @@ export async function detectCsv({ file, size, format, reading, headOnly }: Reque
       lineEnd: reading.lineEnd ?? lineEndOf(opening),
       totalsAt: totals?.offset,
       guardsFormulas,
+      shortRows: reading.shortRows,
     },
     doubt: doubts.find((each) => each !== false && each !== undefined),
     readings,

@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import type { Problem } from '../../../common/problems.ts';
 import type { Dialect, Layout } from '../../../common/reading.ts';
-import { type Block, hasCells, type InputRecord } from '../records.ts';
+import { type Block, hasCells, type InputRecord, SORT, withSorts } from '../records.ts';
 import { decodeLoosely, decodeStrictly, encodeLoosely } from '../text.ts';
 import { SPAN } from './blocks.ts';
 import { unguardFormula } from './formulas.ts';
@@ -109,8 +109,15 @@ export function* parseBlock(block: Block, layout: Layout): Generator<InputRecord
   }
 }
 
-function fitToColumns(cells: readonly string[], { columns, requiredCells, headerRow }: Layout): InputRecord {
+function fitToColumns(cells: readonly string[], { columns, requiredCells, headerRow, shortRows }: Layout): InputRecord {
   if (cells.every(isBlank)) return null;
+  if (cells.length < columns.length && shortRows === 'null') {
+    const sorts = SORT.loose.repeat(cells.length).padEnd(columns.length, SORT.null);
+    return withSorts(
+      columns.map((_, column) => cells[column] ?? ''),
+      sorts,
+    );
+  }
   if (cells.length !== columns.length) {
     // Spreadsheets add and drop empty cells at the end of a row, which loses nothing.
     if (cells.length < requiredCells || !cells.slice(columns.length).every(isBlank)) {

@@ -20,9 +20,9 @@ export function csvRows(rows: readonly (readonly string[])[], writing: Writing):
 
 /** Excel takes a file for Unicode only by its mark. */
 export function csvHeader(names: readonly string[], writing: Writing): Uint8Array {
-  const { encoding = 'utf-8' } = writing;
+  const { encoding = 'utf-8', bom = true } = writing;
   return Buffer.concat([
-    encodeLoosely(encoding.startsWith('utf') ? '\ufeff' : '', encoding),
+    encodeLoosely(bom && encoding.startsWith('utf') ? '\ufeff' : '', encoding),
     csvRows([names], writing),
   ]);
 }
@@ -38,6 +38,7 @@ export const csvWriter: Writer = {
   async *file({ columns, writing }, runs) {
     const names = columns.map(({ name }) => name);
     if (writing.header !== false) yield csvHeader(names, writing);
+    else if (writing.bom) yield encodeLoosely('\ufeff', writing.encoding ?? 'utf-8');
     for await (const { bytes } of runs) yield bytes;
   },
 

@@ -10,7 +10,7 @@ import { runOnThreads, threadsFor } from '../threads/pool.ts';
 import { writeWholeFile } from '../whole-file.ts';
 import type { WorkContext } from '../work.ts';
 import { outputByHook } from './hook-output.ts';
-import { type DownloadSpec, mappingBeside } from './spec.ts';
+import { type DownloadSpec, leavesMapping, mappingBeside } from './spec.ts';
 import { type Spooled, tableOf } from './spooled.ts';
 import type { RenderSetup } from './tasks.ts';
 
@@ -56,7 +56,7 @@ export async function assemble(
     yield* writer.file(table, runs({ home, mapping, table }));
     // The mapping first: a table that is there can always be read back.
     const reading = writer.readBack(table);
-    if (reading)
+    if (reading && leavesMapping(spec))
       await place(mappingFileBeside(file), [Buffer.from(formatMapping(mappingBeside(mapping, typed, reading)))]);
   }
   const chunks = hasHook(spec.attached, 'output') ? await outputByHook(context, spec, spooled) : content();

@@ -4,9 +4,7 @@ import { isDatabaseUrl } from '../../../common/formats.ts';
 import { inequalityProperties } from '../../datastore/filter/filter.ts';
 import { parseFilter } from '../../datastore/filter/parse.ts';
 import { sortableKey } from '../../datastore/key-order.ts';
-import type { Encoded } from '../../datastore/store.ts';
 import { pathOf } from '../../datastore/wire/decode.ts';
-import { WireWriter } from '../../datastore/wire/writer.ts';
 import { writerFor } from '../../formats/index.ts';
 import { signIn } from '../../formats/sql/connect.ts';
 import { SQL_CAPACITY } from '../../formats/sql/database.ts';
@@ -21,20 +19,14 @@ import type { Piece, Reject, Unit, WorkContext } from '../work.ts';
 import { assemble } from './assemble.ts';
 import { type Reshaped, reshaped } from './reshaped.ts';
 import { type DownloadSpec, filesOf, isToDatabase } from './spec.ts';
+import { inSortOrder } from './sorted.ts';
 import { spooledOf } from './spooled.ts';
-import { type LookedOver, lookOver } from './tasks.ts';
+import { type LookedOver, lookOver, pieceOf } from './tasks.ts';
 import { dropDrafts, toTable } from './to-table.ts';
 
-const ENTITY_FIELD = (1 << 3) | 2;
 const USUAL_ENTITY_BYTES = 150;
 
 const spoolFile = (journal: Journal): string => path.join(journal.folder, 'spool');
-
-function pieceOf(entities: readonly Encoded[]): Uint8Array {
-  const writer = new WireWriter(entities.reduce((size, { length }) => size + length + 4, 16));
-  for (const entity of entities) writer.blob(ENTITY_FIELD, entity);
-  return writer.finish();
-}
 
 /** Each unit's pages as pieces, with what a table needs to know of them. */
 async function* lookedOver(
@@ -120,7 +112,9 @@ export const downloadJob: JobBehaviour<DownloadSpec> = {
     async finish() {
       await using spool = await open(spoolFile(context.journal));
       for (const { file, kinds } of spec.outputs) {
-        const spooled = spooledOf(context.journal, kinds, spool);
+        const fetched = spooledOf(context.journal, kinds, spool);
+        const isSorted = spec.mapping?.bulkloader?.sortKey !== undefined;
+        const spooled = isSorted ? { ...fetched, pieces: () => inSortOrder(fetched.pieces()) } : fetched;
         await (isToDatabase(spec) ? toTable(context, spec, spooled) : assemble(context, spec, file, spooled));
       }
     },

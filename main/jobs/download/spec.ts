@@ -1,6 +1,13 @@
 import path from 'node:path';
 import type { OutputEncoding } from '../../../common/encodings.ts';
-import { isDatabaseUrl, isDelimited, OUTPUT_FORMATS, type OutputFormat, splitName } from '../../../common/formats.ts';
+import {
+  formatNamed,
+  isDatabaseUrl,
+  isDelimited,
+  OUTPUT_FORMATS,
+  type OutputFormat,
+  splitName,
+} from '../../../common/formats.ts';
 import { KEY_COLUMN, type Mapping, columnsOfKey } from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { Reading } from '../../../common/reading.ts';
@@ -62,11 +69,20 @@ function choiceOf({ mapping, columns, omit }: Pick<DownloadRequest, 'mapping' | 
   return { columns: names.map((property) => ({ property, header: property })), omit: 'others' };
 }
 
+/** A mapping's own way of writing holds, unless the request or the file's name asks for another format. */
+function withMappingsWriting(request: Omit<DownloadRequest, 'pace'>): typeof request {
+  const { writing } = request.mapping ?? {};
+  const asked = request.format ?? formatNamed(request.file);
+  const isOwn = writing && (asked === undefined || asked === (writing.format ?? asked));
+  return isOwn ? { ...request, ...writing, ...writingOf(request) } : request;
+}
+
 export function downloadSpec(
-  request: Omit<DownloadRequest, 'pace'>,
+  given: Omit<DownloadRequest, 'pace'>,
   count: number | undefined,
   attached?: Attached,
 ): DownloadSpec {
+  const request = withMappingsWriting(given);
   const { kinds, where, mapping, shape, overwrite = false, append } = request;
   const isServer = isDatabaseUrl(request.file);
   const file = isServer ? request.file : path.resolve(request.file);
@@ -120,10 +136,14 @@ export function downloadSpec(
   };
 }
 
+/** A bulk loader's config reads its own files back. */
+export const leavesMapping = ({ style, mapping }: DownloadSpec): boolean =>
+  style !== undefined && style.format !== 'text' && !mapping?.bulkloader;
+
 /** Every file that the job will write. */
-export function filesOf({ outputs, style }: DownloadSpec): string[] {
-  if (style?.format === 'sql') return [];
-  return outputs.flatMap(({ file }) => (style && style.format !== 'text' ? [file, mappingFileBeside(file)] : [file]));
+export function filesOf(spec: DownloadSpec): string[] {
+  if (isToDatabase(spec)) return [];
+  return spec.outputs.flatMap(({ file }) => (leavesMapping(spec) ? [file, mappingFileBeside(file)] : [file]));
 }
 
 export function mappingBeside(mapping: Mapping, typed: ReadonlySet<string>, source: Reading | undefined): Mapping {

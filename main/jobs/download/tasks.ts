@@ -8,6 +8,7 @@ import type { Entity, Partition } from '../../datastore/values.ts';
 import { decodeEntity, decodeOutline } from '../../datastore/wire/decode.ts';
 import { byName } from '../../datastore/wire/encode.ts';
 import { WireReader } from '../../datastore/wire/reader.ts';
+import { WireWriter } from '../../datastore/wire/writer.ts';
 import { writerFor } from '../../formats/index.ts';
 import { firstUnencodable } from '../../formats/text.ts';
 import type { Table, Written } from '../../formats/writers.ts';
@@ -16,6 +17,14 @@ import { type Census, CensusTaker, type ColumnChoice, isChosen } from '../../map
 import { columnSpooledAs } from '../../mapping/output/columns.ts';
 import { chosenProperties } from '../../mapping/output/reshape.ts';
 import { compileRenderer } from '../../mapping/render.ts';
+
+const ENTITY_FIELD = (1 << 3) | 2;
+
+export function pieceOf(entities: readonly Uint8Array[]): Uint8Array {
+  const writer = new WireWriter(entities.reduce((size, { length }) => size + length + 4, 16));
+  for (const entity of entities) writer.blob(ENTITY_FIELD, entity);
+  return writer.finish();
+}
 
 /** The entities of a piece, which holds each as a length-delimited field. */
 export function entitiesIn(piece: Uint8Array): Uint8Array[] {

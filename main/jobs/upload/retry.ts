@@ -27,6 +27,7 @@ function readingOfRejects(layout: Layout): Reading {
     expectEncoding: layout.encoding,
     formulas: layout.guardsFormulas ? 'guarded' : 'plain',
     quotes: layout.quotes,
+    shortRows: layout.shortRows,
     lineEnd: layout.onlyLineEnd,
     ...(!/^[,;|\t]/.test(layout.delimiter) && { delimiter: layout.delimiter }),
   };
