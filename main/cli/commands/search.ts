@@ -32,7 +32,7 @@ const hitToJson = ({ entity, course, passage }: Hit): object => ({
 function describeHit({ entity, course, passage }: Hit): string {
   const heading = [course && distance(course.metres).padStart(9), formatKeyPath(entity.key!.path), summaryOf(entity)];
   const text = passage()
-    ?.map((piece, at) => (at % 2 === 1 ? `[${piece}]` : piece))
+    ?.map((piece, at) => (at % 2 === 1 ? `«${piece}»` : piece))
     .join('');
   return heading.filter(Boolean).join('  ') + (text ? `\n    ${text}` : '');
 }

@@ -25,14 +25,14 @@ export interface Counting {
   /** The last unit of the latest round, and that round until it has been added. */
   readonly upTo: number;
   readonly adding: Round | undefined;
-  readonly isComplete?: boolean;
+  readonly isComplete: boolean;
 }
 
 export const negatedRound = (round: Round): Round =>
   round.map((amounts) => amounts.map(([group, amount]) => [group, negated(amount)]));
 
 export function beginCounting(journal: Journal, counters: readonly Counter[], opening: Round): void {
-  journal.setDurably('counting', { counters, opening, upTo: 0, adding: opening });
+  journal.setDurably('counting', { counters, opening, upTo: 0, adding: opening, isComplete: false });
 }
 
 /**

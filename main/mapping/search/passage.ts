@@ -58,8 +58,10 @@ function bestRun(matches: readonly Match[]): Match[] {
 export function passageOf(whole: string, sought: readonly string[]): Passage {
   const text = whole.trim().replace(/\s+/g, (space) => (space.includes('\n') ? ' · ' : ' '));
   const matches = matchesIn(text, sought);
-  const [first] = bestRun(matches);
-  const start = Math.max(0, (first?.start ?? 0) - LEAD);
+  const run = bestRun(matches);
+  const [first] = run;
+  const isAtStart = (run.at(-1)?.end ?? 0) <= LENGTH;
+  const start = isAtStart ? 0 : Math.max(0, Math.min(first!.start - LEAD, text.length - LENGTH));
   const end = Math.min(text.length, Math.max(start + LENGTH, first?.end ?? 0));
   const cuts = [start];
   for (const match of matches.filter((each) => each.start >= start && each.end <= end)) {
