@@ -1,4 +1,5 @@
 import { link as hardLink } from 'node:fs/promises';
+import { withSourcesStored } from '../../../common/derived.ts';
 import { isUnfinished } from '../../../common/job.ts';
 import { columnsUsed } from '../../../common/mapping.ts';
 import type { Estimate, Line, Pace, Prices } from '../../../common/pace.ts';
@@ -36,7 +37,7 @@ export async function sourceFor(
   }: Pick<UploadRequest, 'mapping' | 'target' | 'duplicates' | 'attachments'>,
 ): Promise<UploadSource> {
   const { file, size, layout } = opened;
-  if (columnsUsed(mapping).length === 0) throw new Failure({ code: 'nothingMapped' });
+  if (columnsUsed(withSourcesStored(mapping)).length === 0) throw new Failure({ code: 'nothingMapped' });
   const attached = await attach({ type: 'upload', file, mapping, attachments });
   return { file, size, layout, duplicates, conversion: conversionFor(opened, mapping, target, attached) };
 }
