@@ -88,6 +88,8 @@ export const outputSchema = z.strictObject({
   default: text.optional().describe('The text for a value that is missing, null or empty'),
   hook: conversionFields.hook,
   python: pythonSchema,
+  list: z.boolean().optional().describe('With python: the result is a repeated element'),
+  exact: z.boolean().optional().describe("Written by the property's own rule, so that it is read back unchanged"),
 });
 
 /** What a mapping may say beyond its key and properties. */

@@ -1,5 +1,6 @@
-import { joinedName, type JoinRule } from './conversions.ts';
+import { type Attachments, joinedName, type JoinRule } from './conversions.ts';
 import { columnsOfProperty, freeName, type Mapping, type PropertyRule } from './mapping.ts';
+import { fileName } from './messages/format.ts';
 import type { ColumnReport } from './proposal.ts';
 
 /** What a joined file has to offer. */
@@ -51,3 +52,13 @@ export function withoutJoin(mapping: Mapping, place: number): Mapping {
     properties: properties.filter((rule) => columnsOfProperty(rule).every(isKept)),
   };
 }
+
+/** Without the files that an upload's mapping no longer needs, which on the command line would add to it. */
+export const usedBy = (
+  { join = [], properties }: Mapping,
+  { joins, blobs, ...hooks }: Attachments = {},
+): Attachments => ({
+  ...hooks,
+  joins: joins?.filter((file) => join.some((rule) => rule.file === fileName(file))),
+  blobs: properties.some(({ encoding }) => encoding === 'file') ? blobs : undefined,
+});

@@ -1,10 +1,12 @@
 import path from 'node:path';
 import { type Attachments, type Shape, shapeSchema } from '../../common/conversions.ts';
 import { withJoin } from '../../common/joining.ts';
-import type { Mapping } from '../../common/mapping.ts';
+import { KEY_COLUMN, type Mapping } from '../../common/mapping.ts';
 import { say } from '../../common/messages/index.ts';
+import type { ShownEntity } from '../../common/shown.ts';
 import { proposeJoined } from '../jobs/attachments/joins.ts';
 import type { Attached } from '../mapping/conversions/attached.ts';
+import { PARENT } from '../mapping/output/paths.ts';
 import { badOption, type Options, parsed } from './options.ts';
 import { tell } from './terminal.ts';
 
@@ -59,4 +61,11 @@ export function tellOfAttached(attached: Attached | undefined): void {
   if (attached?.hooks) tell(words.hooks(attached.hooks.file));
   for (const { file } of attached?.joins ?? []) tell(words.join(file));
   if (attached?.blobs) tell(words.blobs(attached.blobs));
+}
+
+/** A misspelt property would only give an empty column, or an unformatted one. */
+export function tellOfUnseen({ follow = [], formats = [] }: Shape, sample: readonly ShownEntity[]): void {
+  const names = [KEY_COLUMN, PARENT, ...sample.flatMap(({ properties }) => properties.map(({ name }) => name))];
+  for (const wanted of [...follow, ...formats.map(({ property }) => property)])
+    if (!names.some((name) => `${wanted}/`.startsWith(`${name}/`))) tell(say.conversions.told.unseen(wanted));
 }

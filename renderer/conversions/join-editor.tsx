@@ -44,13 +44,6 @@ export function JoinEditor({
     const [proposal] = await call('proposeJoins', { file: file!, join: [rule], attachments });
     set(withJoin(mapping, likelyJoin(rule, columnNames, proposal!), proposal!));
   });
-  const remove = (at: number): void => {
-    const rest = withoutJoin(mapping, at);
-    const { attachments } = useDraft.getState();
-    const joins = attachments?.joins?.filter((file) => rest.join?.some((rule) => rule.file === fileName(file)));
-    changeDraft({ attachments: { ...attachments, joins } });
-    set(rest);
-  };
 
   return (
     <Stack gap="sm">
@@ -68,7 +61,7 @@ export function JoinEditor({
               <Text fw={600} truncate>
                 {rule.file}
               </Text>
-              <RemoveButton label={words.remove} onClick={() => remove(at)} />
+              <RemoveButton label={words.remove} onClick={() => set(withoutJoin(mapping, at))} />
             </Group>
             <Group grow gap="xs">
               <ChoiceSelect

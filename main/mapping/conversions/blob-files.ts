@@ -1,11 +1,11 @@
-import { hash, randomUUID } from 'node:crypto';
+import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { excerpt, Failure, type Problem } from '../../../common/problems.ts';
 import { LIMITS } from '../../datastore/limits.ts';
 import { makeValue, type Value } from '../../datastore/values.ts';
 
-/** With a hash and a draft's ending after it, a name stays under the 255 bytes that file systems take. */
+/** With a hash after it, a name stays under the 255 bytes that file systems take. */
 const MAX_STEM_BYTES = 160;
 const MAX_EXTENSION_BYTES = 20;
 const WINDOWS_DEVICE = /^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))/i;
@@ -68,7 +68,9 @@ function makeSubfolders(folder: string, names: readonly string[]): string {
 function place(file: string, bytes: Uint8Array): boolean {
   const stats = fs.lstatSync(file, { throwIfNoEntry: false });
   if (stats) return stats.isFile() && stats.size === bytes.length && fs.readFileSync(file).equals(bytes);
-  const draft = path.join(path.dirname(file), `.${randomUUID()}.partial`);
+  // The same name each time, so that a resumed job clears away what a kill has left.
+  const draft = path.join(path.dirname(file), `.${hash('sha1', bytes)}.partial`);
+  fs.rmSync(draft, { force: true });
   try {
     fs.writeFileSync(draft, bytes, { flag: 'wx' });
     fs.renameSync(draft, file);

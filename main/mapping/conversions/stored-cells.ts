@@ -7,7 +7,7 @@ import { typedCell } from '../cells/typed.ts';
 function cellOf(value: Value | undefined, home: Partition): SortedCell {
   const type = value && naturalType(value);
   if (!type) return ['', value ? SORT.null : SORT.absent];
-  const text = plainText(value, { type, indexed: isIndexed(value) }, home);
+  const text = plainText({ ...value, meaning: 0 }, { type, indexed: isIndexed(value) }, home);
   if (text === undefined) return [typedCell(value, home), SORT.exact];
   return [text, /^(?:integer|double|boolean|json)$/.test(type) ? SORT.literal : SORT.text];
 }

@@ -1,7 +1,7 @@
 import { Console } from 'node:console';
 import { hash, randomUUID } from 'node:crypto';
 import { readFile, realpath } from 'node:fs/promises';
-import { createRequire } from 'node:module';
+import { createRequire, registerHooks } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
@@ -32,6 +32,9 @@ export interface HookSession extends AsyncDisposable {
 
 const sessions = new WeakMap<HooksFile, HookSession>();
 const knownNames = new Map<string, string[]>();
+
+/** The instance that was loaded only to be described, which the next session takes. */
+let spare: { file: string; digest: string; hooks: Hooks } | undefined;
 
 async function digestOf(file: string): Promise<string> {
   await stampOf(file);
@@ -70,11 +73,15 @@ async function load(file: string): Promise<Hooks> {
   globalThis.console = new Console(process.stderr);
   delete createRequire(file).cache[await realpath(file)];
   const url = `${pathToFileURL(file).href}?run=${randomUUID()}`;
-  const module = await orFailure(
-    'import',
-    file,
-    () => import(/* @vite-ignore */ url) as Promise<Hooks & { default?: Hooks }>,
-  );
+  // Node would take TypeScript for CommonJS wherever a package.json says so, as a new one does.
+  const asModule = registerHooks({
+    resolve: (specifier, context, next) => ({
+      ...next(specifier, context),
+      ...(specifier === url && file.endsWith('.ts') && { format: 'module-typescript' }),
+    }),
+  });
+  const importing = (): Promise<Hooks & { default?: Hooks }> => import(/* @vite-ignore */ url);
+  const module = await orFailure('import', file, importing).finally(() => asModule.deregister());
   return module.default ?? module;
 }
 
@@ -92,8 +99,11 @@ function namesIn(hooks: Hooks): string[] {
 export async function describeHooks(given: string, options: string | undefined): Promise<HooksFile> {
   const file = path.resolve(given);
   const digest = await digestOf(file);
-  const names = knownNames.get(digest) ?? namesIn(await load(file));
-  knownNames.set(digest, names);
+  if (!knownNames.has(digest)) {
+    spare = { file, digest, hooks: await load(file) };
+    knownNames.set(digest, namesIn(spare.hooks));
+  }
+  const names = knownNames.get(digest)!;
   if (names.length === 0) throw new Failure({ code: 'noHooks', file, names: [...FUNCTIONS, ...TABLES] });
   return { file, digest, options, names };
 }
@@ -115,7 +125,9 @@ export async function startHooks(
   if (!described) return undefined;
   const file = path.resolve(ownFile ?? described.file);
   await confirmHooks(described, file);
-  const hooks = await load(file);
+  const loaded = spare?.file === file && spare.digest === described.digest ? spare.hooks : undefined;
+  spare = undefined;
+  const hooks = loaded ?? (await load(file));
   const context = { ...given, options: described.options };
   await orFailure('initialize', file, () => hooks.initialize?.(context));
   const end = async (isComplete: boolean): Promise<void> => {

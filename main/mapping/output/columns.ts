@@ -1,14 +1,18 @@
 // A download's `output` columns. Each is worked out as its entity arrives, and spooled as one more property of it.
 import { isUtf8 } from 'node:buffer';
 import { hash } from 'node:crypto';
+import type { BulkloaderSettings } from '../../../common/bulkloader.ts';
 import type { OutputRule } from '../../../common/conversions.ts';
+import type { PropertyRule } from '../../../common/mapping.ts';
 import { Failure, type Problem } from '../../../common/problems.ts';
 import { type Entity, makeValue, type Partition, type Value } from '../../datastore/values.ts';
 import { asBuffer } from '../../datastore/wire/reader.ts';
+import { pythonOutput } from '../bulkloader/exporting.ts';
 import { plainText } from '../cells/plain.ts';
 import type { Attached } from '../conversions/attached.ts';
 import { blobFileName, writeBlobFile } from '../conversions/blob-files.ts';
 import { compileTemplate, textOfValue } from '../conversions/cell-text.ts';
+import { valueReader } from '../conversions/embedding.ts';
 import { compileSteps } from '../conversions/steps.ts';
 import { formatterHook } from '../hooks/calls.ts';
 import { compileDateFormat } from './date-format.ts';
@@ -99,11 +103,14 @@ export function compileOutput(
   rule: OutputRule,
   home: Partition,
   attached: Attached | undefined,
-): (subject: Subject) => Value | Problem {
+  settings?: BulkloaderSettings,
+): (subject: Subject) => Value | Problem | undefined {
   const { column, part, encoding, steps, separator = SEPARATOR } = rule;
   const options = (['from', 'template', 'value'] as const).filter((option) => rule[option] !== undefined);
   if (options.length > 1) throw new Failure({ code: 'rivalOptions', name: column, options });
   const source = sourceOf(rule);
+  if (rule.exact) return source;
+  const python = rule.python === undefined ? undefined : pythonOutput(rule.python, settings, home, rule.list);
   const format = compileFormat(rule);
   const change = compileSteps(steps);
   const hook = rule.hook === undefined ? undefined : formatterHook(attached?.hooks, rule.hook, home);
@@ -131,10 +138,23 @@ export function compileOutput(
 
   return (subject) => {
     const found = source(subject);
-    const given = hook ? hook(found, subject.entity) : found;
+    const transform = hook ?? python;
+    const given = transform ? transform(found, subject.entity) : found;
     if (given && 'code' in given) return given;
+    if (python && given?.type === 'array') return given.value.length > 0 ? given : undefined;
     const value = plain(given, subject);
     if (textOfValue(value) !== '') return value!;
     return rule.default ? string(rule.default) : makeValue('null', null);
+  };
+}
+
+/** The value that a rule writes. An output column of several types is all text. */
+export function writtenValue(rule: PropertyRule): (entity: Entity) => Value | undefined {
+  const read = valueReader(rule);
+  if (rule.type !== 'string' || rule.typed !== false || rule.list || columnSpooledAs(rule.name) === undefined)
+    return read;
+  return (entity) => {
+    const value = read(entity);
+    return value?.type === 'null' ? value : string(textOfValue(value));
   };
 }

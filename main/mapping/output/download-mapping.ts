@@ -7,12 +7,14 @@ import {
   isConverted,
   isList,
   type Mapping,
+  PROPERTY_TYPES,
   type PropertyRule,
+  type PropertyType,
 } from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
 import { nameColumns } from '../../formats/csv/header.ts';
 import type { Capacity } from '../../formats/writers.ts';
-import { type Census, type ColumnChoice, mappingForDownload, ruleFor } from '../census.ts';
+import { type Census, type ColumnChoice, mappingForDownload } from '../census.ts';
 import { columnSpooledAs, compileFormat, spooledName } from './columns.ts';
 import { isNumberFormat } from './number-format.ts';
 
@@ -106,10 +108,17 @@ export function downloadMapping(shaping: Shaping, kind: string, census: Census, 
   });
 
   const taken = new Set(columnsUsed(base));
-  const outputs = outputRules(shaping).map(({ column }) => {
+  const outputs = outputRules(shaping).map(({ column, from = column, exact, list, python }) => {
     if (taken.size === taken.add(column).size) throw new Failure({ code: 'repeatedColumn', name: column });
-    const { type } = ruleFor(counts.get(spooledName(column)) ?? {}, census.entities, capacity);
-    return { ...shaped({ name: column, from: column, type }, shaping), name: spooledName(column) };
+    const named = { name: spooledName(column), from: column, embed: false };
+    if (exact) return { type: 'json' as const, ...own?.properties.find(({ name }) => name === from), ...named };
+    // Nothing reads these back, so text is written as it is, even where it looks like Datastore's own JSON.
+    const plain = { ...named, typed: false };
+    if (python !== undefined) return { ...plain, type: 'string' as const, list };
+    const as = (type: PropertyType): PropertyRule => ({ ...shaped({ name: column, type }, shaping), ...plain });
+    const types = PROPERTY_TYPES.filter((type) => counts.get(named.name)?.[type]);
+    if (types.join() === 'integer,double' && as('double').outputFormat) return as('double');
+    return as(types.length === 1 ? types[0]! : 'string');
   });
   return { ...base, properties: [...properties, ...outputs] };
 }

@@ -2,6 +2,8 @@
 import { isList, namesInTemplate } from '../../../common/mapping.ts';
 import { Failure, type ProblemCode } from '../../../common/problems.ts';
 import type { Entity, Partition, Value } from '../../datastore/values.ts';
+import { pythonSortKey, SORT_KEY } from '../bulkloader/exporting.ts';
+import { requireHooks } from '../bulkloader/running.ts';
 import type { Attached } from '../conversions/attached.ts';
 import { exchangeBlobs } from '../conversions/blob-files.ts';
 import { routeOf, setAt, valueReader } from '../conversions/embedding.ts';
@@ -50,9 +52,14 @@ export function compileReshaping(
   home: Partition,
   attached: Attached | undefined,
 ): ((subject: Subject) => Entity | Misfit) | undefined {
-  const outputs = outputRules(shaping).map((rule) => [rule.column, compileOutput(rule, home, attached)] as const);
+  const settings = shaping.mapping?.bulkloader;
+  requireHooks(settings, ['downloadRecord', 'output'], attached);
+  const sortKey = pythonSortKey(settings, home);
+  const outputs = outputRules(shaping).map(
+    (rule) => [rule.column, compileOutput(rule, home, attached, settings)] as const,
+  );
   const filers = filersOf(shaping, attached);
-  if (outputs.length === 0 && filers.length === 0) return undefined;
+  if (outputs.length === 0 && filers.length === 0 && !sortKey) return undefined;
   return (subject) => {
     const properties = new Map(shaping.mapping?.outputOnly ? [] : subject.entity.properties);
     let column: string | undefined;
@@ -60,10 +67,13 @@ export function compileReshaping(
       for (const [name, output] of outputs) {
         column = name;
         const value = output(subject);
-        if ('code' in value) return { column, problem: value };
-        properties.set(spooledName(name), value);
+        if (value && 'code' in value) return { column, problem: value };
+        if (value) properties.set(spooledName(name), value);
       }
       column = undefined;
+      const rank = sortKey?.(subject.entity);
+      if (rank && 'code' in rank) return { column, problem: rank };
+      if (rank) properties.set(SORT_KEY, rank);
       for (const file of filers) file(subject, properties);
     } catch (error) {
       if (error instanceof Failure && OF_ONE_ENTITY.has(error.problem.code)) return { column, problem: error.problem };

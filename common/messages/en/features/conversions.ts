@@ -28,7 +28,7 @@ export const conversionsProblems = {
   repeatedColumn: ({ name }: Name) =>
     `The download would have two columns called "${name}". Give the output column another name. To format a property's own column, give the property an outputFormat.`,
   needsTable: () =>
-    `Datastore's own JSON keeps every value as it is stored. For formats, or blobs as files, choose another format.`,
+    `Datastore's own JSON, like an output hook, gets every value as it is stored. For date and number formats, or blobs as files, write another format.`,
 
   joinNotFound: ({ file }: File) =>
     `The mapping joins "${file}". By itself a mapping reads only a plain file beside the input, so put it there or choose it (--join FILE).`,
@@ -99,6 +99,7 @@ export const conversions = {
     hooks: (file: string) => `Running the hooks in ${file}`,
     join: (file: string) => `Joining ${file}`,
     blobs: (folder: string) => `Blobs are files in ${folder}`,
+    unseen: (name: string) => `None of the first entities has a property for "${name}". Check its spelling.`,
     skipped: (amount: number) => `${rows(amount)} will be skipped.`,
   },
 

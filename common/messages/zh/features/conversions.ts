@@ -18,7 +18,8 @@ export const conversionsProblems: typeof english.conversionsProblems = {
     `“${pattern}”不是适用的格式。日期请写成 yyyy-MM-dd HH:mm 等（其他字母放在英文单引号内），数字请写成 #,##0.00 等。`,
   repeatedColumn: ({ name }) =>
     `下载结果中会有两列都叫“${name}”。请为输出列另取名称。如要设置属性所在列的格式，请为该属性添加 outputFormat。`,
-  needsTable: () => 'Datastore 自身的 JSON 会原样保留每个值。如需设置格式或将 Blob 存为文件，请选择其他文件格式。',
+  needsTable: () =>
+    'Datastore 自身的 JSON 和 output 钩子得到的都是原样存储的值。如需设置格式或将 Blob 存为文件，请选择其他文件格式。',
 
   joinNotFound: ({ file }) =>
     `映射要关联“${file}”。映射自身只能读取输入文件旁的普通文件，请将它放到那里，或由您指定（--join FILE）。`,
@@ -79,6 +80,7 @@ export const conversions: typeof english.conversions = {
     hooks: (file) => `运行 ${file} 中的钩子`,
     join: (file) => `关联 ${file}`,
     blobs: (folder) => `Blob 文件位于 ${folder}`,
+    unseen: (name) => `最前面的实体中都没有“${name}”对应的属性。请检查拼写。`,
     skipped: (amount) => `将跳过 ${rows(amount)}。`,
   },
 
