@@ -1,4 +1,5 @@
 import type { Attachments, Shape } from '../../common/conversions.ts';
+import { usedBy } from '../../common/joining.ts';
 import type { Mapping } from '../../common/mapping.ts';
 import type { CopyRequest, DownloadRequest, SelectionJob } from '../../common/selection.ts';
 import { hash } from 'node:crypto';
@@ -69,7 +70,7 @@ async function uploadArguments(request: UploadRequest): Promise<string[]> {
   const { file, mapping, target, ifExists, append, duplicates, deleteMissing, noUndo, pace, compress } = request;
   return commandLine(['upload', file], {
     mapping: await savedMapping(mapping),
-    ...attachmentFlags(request.attachments),
+    ...attachmentFlags(usedBy(mapping, request.attachments)),
     ...targetFlags(target),
     ifExists,
     append,

@@ -7,8 +7,7 @@ import type { Capacity, Column } from '../formats/writers.ts';
 import { coordinateText, plainText } from './cells/plain.ts';
 import { type SortedCell, whenBlank } from './cells/sorted.ts';
 import { isTypedCell, typedCell } from './cells/typed.ts';
-import { valueReader } from './conversions/embedding.ts';
-import { compileFormat } from './output/columns.ts';
+import { compileFormat, writtenValue } from './output/columns.ts';
 
 export interface Renderer {
   readonly columns: readonly Column[];
@@ -84,10 +83,10 @@ function valueWriter(
   const format = compileFormat({ ...rule, format: rule.outputFormat });
 
   const one = (value: Value): SortedCell | undefined => {
+    const formatted = format(value);
+    if (formatted !== undefined) return [formatted, text];
     const plain = plainText(value, rule, home);
     if (!plain || (rule.typed !== false && isTypedCell(plain)) || !holds(capacity, plain)) return undefined;
-    const formatted = split === undefined ? format(value) : undefined;
-    if (formatted !== undefined) return [formatted, text];
     if (value.type === 'null' && literal === SORT.literal) return undefined;
     return [plain, isLiteral && (value.type !== 'double' || Number.isFinite(value.value)) ? literal : text];
   };
@@ -115,7 +114,7 @@ function valueWriter(
 function propertyColumns(rule: PropertyRule, rendering: Rendering): RenderedColumn[] {
   const { home, capacity } = rendering;
   const cellOf = valueWriter(rule, rendering);
-  const valueIn = valueReader(rule);
+  const valueIn = writtenValue(rule);
   const [name, longitude] = columnsOfProperty(rule) as [string, string?];
   if (longitude === undefined) {
     const type = (rule.split ?? rule.outputFormat) === undefined ? rule.type : 'string';

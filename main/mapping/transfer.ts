@@ -1,6 +1,14 @@
-import { columnsOfProperty, columnsUsed, KEY_COLUMN, type Mapping } from '../../common/mapping.ts';
+import {
+  columnsOfProperty,
+  columnsUsed,
+  KEY_COLUMN,
+  type Mapping,
+  type PropertyRule,
+  readsOneColumn,
+} from '../../common/mapping.ts';
 import { formatKeyPath } from '../datastore/key-text.ts';
 import { checkEntity } from '../datastore/limits.ts';
+import { sameValue } from '../datastore/same-content.ts';
 import { type Entity, type Key, makeValue, type Partition, samePartition, type Value } from '../datastore/values.ts';
 import type { Cells } from '../formats/records.ts';
 import { isIndexed, naturalType, plainText } from './cells/plain.ts';
@@ -57,6 +65,14 @@ function withFlag(value: Value, indexed: boolean): Value {
   if (value.type !== 'entity') return makeValue(value.type, value.value, indexed, value.meaning);
   const properties = new Map([...value.value.properties].map(([name, member]) => [name, withFlag(member, indexed)]));
   return makeValue('entity', { ...value.value, properties }, indexed, value.meaning);
+}
+
+/** A rule that says nothing of the index leaves the flag as it was, and a value that keeps its type keeps its meaning. */
+function flagged(converted: Value, source: Value | undefined, { indexed }: PropertyRule): Value {
+  if (!source) return withFlag(converted, indexed ?? true);
+  const value = converted.type === source.type ? { ...converted, meaning: source.meaning } : converted;
+  const isUnchanged = (): boolean => converted === source || sameValue(withFlag(value, true), withFlag(source, true));
+  return indexed === undefined && isUnchanged() ? source : withFlag(value, indexed ?? isIndexed(source));
 }
 
 /**
@@ -123,14 +139,11 @@ function remapper(mapping: Mapping, { to: partition, attached }: Transfer): (ent
       const { convert, column } = compiled.properties[at]!;
       const value = hasItsType ? source : convert(areAdjusted[at] ? sorted : cells);
       if (value && 'code' in value) return { column, problem: value };
-      // A rule that says nothing of the index leaves the flag as it was.
       if (value)
         setAt(
           properties,
           routeOf(rule),
-          hasItsType && rule.indexed === undefined
-            ? value
-            : withFlag(value, rule.indexed ?? (source ? isIndexed(source) : true)),
+          flagged(value, readsOneColumn(rule) || rule.latitude ? source : undefined, rule),
         );
     }
     return { key: { partition, path }, properties };

@@ -11,7 +11,7 @@ import { fileOf, lines, scratch } from '../support/files.ts';
 const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8');
 /** Names, types and formats that are the same in every language. */
 const NOT_TRANSLATED =
-  /^(?:Longshore|Datastore|Google|Cloud|Excel|HTTP|JSON|places|rows|towns|gcloud|auth|application|default|login|credentials|json|Shift|Windows|windows|with|null|true|false|Asia)$/;
+  /^(?:Longshore|Datastore|Google|Cloud|Excel|HTTP|JSON|places|rows|towns|gcloud|auth|application|default|login|credentials|json|Shift|Windows|windows|with|null|true|false|Asia|Blob)$/;
 
 function flawsOn(page: Page) {
   return page.evaluate(async () => {
@@ -53,7 +53,7 @@ for (const locale of ['en-US', 'zh-CN']) {
   }) => {
     test.setTimeout(180_000);
     speak(locale);
-    const { window: words, wizard, data } = say;
+    const { window: words, wizard, data, conversions } = say;
     const { app, page } = await open({ locale });
     await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.setContentSize(1024, 680));
     await page.getByRole('main').waitFor();
@@ -99,6 +99,14 @@ for (const locale of ['en-US', 'zh-CN']) {
     await page.keyboard.press('Escape');
     await go(words.continue, 'columns');
     await press(page, wizard.columns.use({ type: 'integer' }, words.types.integer, false));
+    await press(page, conversions.property.title('名称'));
+    await go(conversions.steps.add, 'convert');
+    await press(page, conversions.done);
+    await press(page, conversions.rows.open);
+    await go(conversions.filter.add, 'filter');
+    await page.getByRole('tab', { name: conversions.rows.tabs.files }).click();
+    await look('hooks');
+    await press(page, conversions.done);
     await go(words.continue, 'review');
     await go(wizard.review.upload(say.jobs.shortTargetName({ type: 'sandbox', database: '', namespace: '' })), 'job');
     await go(words.job.undo, 'undo');
@@ -115,6 +123,8 @@ for (const locale of ['en-US', 'zh-CN']) {
     await go(data.delete, 'delete');
     await press(page, words.back);
     await go(data.download, 'download-columns');
+    await go(conversions.download.open, 'download-formats');
+    await press(page, conversions.done);
     await go(words.continue, 'download-review');
     await page.getByRole('radio', { name: words.pace.custom }).click();
     await page.getByLabel(words.pace.rate, { exact: true }).first().fill('10');

@@ -11,7 +11,7 @@ import { areEmpty, connect, type Link } from '../../jobs/reads.ts';
 import { destinationKinds, planSelectionJob, selectionDemand, survey } from '../../jobs/selection-plan.ts';
 import { readMappingFile } from '../../mapping/mapping-file.ts';
 import { probeLine } from '../../pacing/probe.ts';
-import { attachmentsFrom, shapeFrom, tellOfAttached } from '../attaching.ts';
+import { attachmentsFrom, shapeFrom, tellOfAttached, tellOfUnseen } from '../attaching.ts';
 import type { Handler } from '../dispatch.ts';
 import { describeEstimate, reportEstimate } from '../estimate-text.ts';
 import { type Follow, followJob } from '../follow-job.ts';
@@ -36,6 +36,7 @@ const whereIs = (target: Target): [string, string] => [say.jobs.targetName(targe
 function announce(job: SelectionJob, { count, sample }: Survey): void {
   const kinds = job.kinds.join(', ');
   if (job.type === 'download') tell(say.command.downloading(kinds, ...whereIs(job.target)));
+  if (job.type === 'download' && job.shape && count > 0) tellOfUnseen(job.shape, sample);
   if (job.type === 'copy')
     tell(
       say.command.copying(kinds, say.jobs.targetName(job.target), destinationKinds(job).join(', '), ...whereIs(job.to)),

@@ -108,9 +108,8 @@ export function downloadSpec(
   const repeated = headers.find((header, at) => headers.indexOf(header) !== at);
   if (repeated !== undefined) throw new Failure({ code: 'repeatedProperty', name: repeated });
   const isTable = format !== 'entities';
-  const { follow: _, ...formats } = shape ?? {};
-  if (!isTable && (request.attachments?.blobs ?? Object.values(formats).find(Boolean)) && !byHook)
-    throw new Failure({ code: 'needsTable' });
+  const hasFormats = (shape?.dateFormat ?? shape?.numberFormat ?? shape?.formats?.[0]) !== undefined;
+  if (!isTable && (hasFormats || (attached?.blobs && !byHook))) throw new Failure({ code: 'needsTable' });
   const shaping = {
     choice: choiceOf(request),
     mapping,

@@ -37,7 +37,8 @@ export async function sourceFor(
   }: Pick<UploadRequest, 'mapping' | 'target' | 'duplicates' | 'attachments'>,
 ): Promise<UploadSource> {
   const { file, size, layout } = opened;
-  if (columnsUsed(withSourcesStored(mapping)).length === 0) throw new Failure({ code: 'nothingMapped' });
+  const isBlank = columnsUsed(withSourcesStored(mapping)).length === 0 && mapping.properties.length === 0;
+  if (isBlank && !attachments?.hooks) throw new Failure({ code: 'nothingMapped' });
   const attached = await attach({ type: 'upload', file, mapping, attachments });
   return { file, size, layout, duplicates, conversion: conversionFor(opened, mapping, target, attached) };
 }
