@@ -4,6 +4,11 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { zstdCompressSync } from 'node:zlib';
+import { valueFromJson } from '../../main/datastore/json.ts';
+import type { Entity } from '../../main/datastore/values.ts';
+import { dumpOf, exportOf } from '../support/backups.ts';
+import { newDatabase, stopDatabases, type System } from '../support/databases.ts';
+import { scratch } from '../support/files.ts';
 import { zipOf } from '../support/zip.ts';
 import { benchFolder } from './inputs.ts';
 import { at, clearHome, longshore, medianOf, printTable, speedCells, startNullServer } from './rig.ts';
@@ -16,7 +21,7 @@ interface Case {
   readonly place: string;
   /** Options for the download, or else how to make the input. */
   readonly from: string[] | (() => unknown);
-  /** The file whose size counts, where the place is compressed or is no file. */
+  /** The file whose size counts, where the place is compressed or is not text. */
   readonly sizeOf?: string;
   readonly reading?: string[] | false;
 }
@@ -37,7 +42,27 @@ const written = (ending: string, sizeOf?: string): Case => ({
   ...(sizeOf && { sizeOf }),
 });
 
-function cases(): Record<string, Case> {
+/** As Longshore reads them from the entities file, for the backups that it cannot write. */
+function storedEntities() {
+  const home = { project: 'bench', database: '', namespace: '' };
+  const lines = fs.readFileSync(fileOf('entities.ndjson'), 'utf8').trimEnd().split('\n');
+  return lines.map((line) => {
+    const { key, properties } = valueFromJson({ entityValue: JSON.parse(line) }, home).value as Entity;
+    return { key: key!.path, properties };
+  });
+}
+
+const backup = (name: string, make: typeof dumpOf): Case => ({
+  place: scratch(name),
+  from: () => make(storedEntities(), name),
+  sizeOf: fileOf('csv'),
+});
+
+async function database(system: System): Promise<Case> {
+  return { place: (await newDatabase(system)).place, from: [], sizeOf: fileOf('csv') };
+}
+
+async function cases(): Promise<Record<string, Case>> {
   return {
     CSV: written('csv'),
     JSON: written('json'),
@@ -50,6 +75,11 @@ function cases(): Record<string, Case> {
       from: ['--template', String.raw`{name} ({population}, {location}): {summary}\n`],
       reading: false,
     },
+    SQLite: await database('sqlite'),
+    MariaDB: await database('mysql'),
+    PostgreSQL: await database('postgres'),
+    'Managed export': backup('export', exportOf),
+    'Bulk loader dump': backup('Place.dump', dumpOf),
     'CSV in .gz': written('csv.gz', fileOf('csv')),
     'CSV in .zst': packed('zst', (bytes) => zstdCompressSync(bytes)),
     'CSV in .zip': packed('zip', (bytes) => zipOf({ 'Place.csv': bytes })),
@@ -59,6 +89,8 @@ function cases(): Record<string, Case> {
 
 export async function formats(rounds: number) {
   fs.rmSync(folder, { recursive: true, force: true });
+  process.env.LONGSHORE_HOME = folder;
+  await using _databases = { [Symbol.asyncDispose]: stopDatabases };
   using server = await startNullServer(ROWS);
   const target = at(server.address);
   const timed = (args: string[], sent: number) =>
@@ -71,7 +103,7 @@ export async function formats(rounds: number) {
 
   const table = [];
   let csv: number[] | undefined;
-  for (const [format, { place, from, sizeOf = place, reading = [] }] of Object.entries(cases())) {
+  for (const [format, { place, from, sizeOf = place, reading = [] }] of Object.entries(await cases())) {
     const down = Array.isArray(from)
       ? await timed(['download', place, '--kind', 'Place', '--overwrite', ...from], 0)
       : void (await from());
