@@ -55,7 +55,7 @@ const parentSchema = z.union([
 export const propertyRuleSchema = z.strictObject({
   from: name.optional().describe("The column; the property's own name if left out"),
   type: z.enum(PROPERTY_TYPES),
-  indexed: z.boolean().optional(),
+  indexed: z.boolean().optional().describe('False leaves it out of the indexes'),
   empty: z.enum(['null', 'omit', 'keep']).nullish().describe('What an empty cell becomes'),
   typed: z.boolean().optional().describe("A cell may hold a value in Datastore's own JSON, which is stored as it says"),
   split: name.optional().describe('Makes a list, cut at this separator'),
@@ -75,10 +75,10 @@ export const propertyRuleSchema = z.strictObject({
 });
 
 export const mappingFields = {
-  source: readingSchema.optional(),
-  kind: name,
-  parent: z.array(parentSchema).optional(),
-  key: keySchema.default('auto'),
+  source: readingSchema.optional().describe('How to read the file. Whatever is left out is detected'),
+  kind: name.describe('The kind of the entities'),
+  parent: z.array(parentSchema).optional().describe('Their ancestors, from the root down'),
+  key: keySchema.default('auto').describe('An ID that Datastore allocates, unless set'),
   counters: z.array(counterRuleSchema).optional().describe('Sharded counters that the job adds to'),
   skip: z.array(name).optional().describe('Columns that are left out'),
   others: z.enum(['skip', 'infer']).optional().describe('What becomes of columns that are not named'),

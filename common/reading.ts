@@ -31,38 +31,39 @@ const name = z.string().min(1);
 
 /** How to read a file. Only what the user fixed is given; the rest is detected. */
 export const readingSchema = z.strictObject({
-  format: z.enum(INPUT_FORMATS).optional(),
+  format: z.enum(INPUT_FORMATS).optional().describe("Known from the file's name unless set"),
   member: name.optional().describe('The file to read in a .zip'),
   records: name.optional().describe('In XML or JSON: the path to the records, such as /book/article'),
-  sheet: name.optional(),
-  table: name.optional(),
+  sheet: name.optional().describe('In a workbook'),
+  table: name.optional().describe('In a database'),
   query: name.optional().describe('In a database: a SELECT to read in place of a table'),
   fromKinds: z.array(name).min(1).optional().describe('In a backup: the kinds to read'),
   fromNamespace: z.string().optional().describe('In a backup: the namespace to read'),
-  encoding: encodingSchema.optional(),
+  encoding: encodingSchema.optional().describe('Detected unless set'),
   expectEncoding: encodingSchema.optional().describe('The encoding, unless the file turns out to be Unicode'),
   delimiter: z
     .preprocess(
       delimiterNamed,
       z.string().regex(/^(?:[\t -!#-/:-@[-`{-~]|[,;|] )$/, { error: () => say.expected.delimiter }),
     )
-    .optional(),
-  quotes: z.enum(['loose', 'strict', 'none']).optional(),
-  lineEnd: z.enum(['lf', 'crlf', 'cr']).optional(),
-  header: z.boolean().optional(),
-  headerRow: z.int().positive().optional(),
-  dataRow: z.int().positive().optional(),
-  totalsRow: z.enum(['skip', 'keep']).optional(),
+    .optional()
+    .describe('In CSV: one character, or comma, semicolon, tab, pipe or space'),
+  quotes: z.enum(['loose', 'strict', 'none']).optional().describe('In CSV: loose takes a quote inside a cell for text'),
+  lineEnd: z.enum(['lf', 'crlf', 'cr']).optional().describe('In CSV: the only line end that ends a row'),
+  header: z.boolean().optional().describe('False where the first row is data'),
+  headerRow: z.int().positive().optional().describe('The line that has the column names'),
+  dataRow: z.int().positive().optional().describe('The line on which the data begins'),
+  totalsRow: z.enum(['skip', 'keep']).optional().describe('What becomes of a last row that is a total'),
   formulas: z.enum(['guarded', 'plain']).optional().describe('Whether an apostrophe before = + - or @ is only a guard'),
-  columns: z.array(z.string()).min(1).optional(),
+  columns: z.array(z.string()).min(1).optional().describe('Names for the columns, in order'),
   shortRows: z.enum(['reject', 'null']).optional().describe('In CSV: what becomes of a row that lacks its last cells'),
   numberedAs: name
     .optional()
     .describe("In CSV or XML: a column to add, with each record's number. In XML it starts with @"),
   optionalColumns: z.array(z.string()).optional().describe('In JSON or XML: columns that no record need have'),
-  decimal: decimalSchema.optional(),
-  dateFormat: z.string().min(1).optional(),
-  zone: zoneSchema.optional(),
+  decimal: decimalSchema.optional().describe('The decimal mark of the whole file'),
+  dateFormat: z.string().min(1).optional().describe("As a timestamp's format, for the whole file"),
+  zone: zoneSchema.optional().describe('For times that name no zone: UTC unless set'),
 });
 
 export type Reading = z.infer<typeof readingSchema>;

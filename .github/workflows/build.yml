@@ -22,8 +22,8 @@ jobs:
         # The corpus is not public. The tests that need what a system goes without are reported as skipped.
         include:
           - { os: ubuntu-24.04, without: corpus }
-          - { os: macos-latest, without: corpus LibreOffice }
-          - { os: windows-latest, without: corpus LibreOffice }
+          - { os: macos-latest, without: corpus LibreOffice MariaDB PostgreSQL redis bzip2 }
+          - { os: windows-latest, without: corpus LibreOffice MariaDB PostgreSQL redis bzip2 }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     env:
@@ -40,7 +40,8 @@ jobs:
       - if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install -y --no-install-recommends libreoffice-calc-nogui fonts-noto-cjk xvfb xauth
+          sudo apt-get install -y --no-install-recommends libreoffice-calc-nogui fonts-noto-cjk xvfb xauth \
+            mariadb-server postgresql redis-server
       - run: npm run lint
       - run: npm run typecheck
       - if: runner.os != 'Windows'

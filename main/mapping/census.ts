@@ -62,7 +62,7 @@ const commonest = <Name extends string>(counts: Partial<Record<Name, number>>): 
   (Object.entries(counts) as [Name, number][]).toSorted(([a, x], [b, y]) => y - x || byName(a, b))[0]?.[0];
 
 /** The rule under which most of a property's values are plain cells. */
-function ruleFor(
+export function ruleFor(
   { null: nulls = 0, blank = 0, unindexed = 0, ...others }: Partial<Record<Sort, number>>,
   entities: number,
   { sorts }: Capacity,
