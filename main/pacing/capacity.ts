@@ -19,7 +19,7 @@ interface Depth {
 
 /** Finds the batch size and the concurrency that the service and the line will bear. */
 export class Capacity {
-  /** What the workers say they can bear, where they make the calls. */
+  /** What the workers say they can bear, where they make the calls. The line to them may bear less. */
   granted: number | undefined;
   batchBytes: number = BATCH_BYTES.first;
   batchRows: number = LIMITS.keysPerCall;
@@ -39,7 +39,7 @@ export class Capacity {
   }
 
   get concurrency(): number {
-    return this.granted ?? this.#concurrency;
+    return Math.min(this.granted ?? Infinity, this.#concurrency);
   }
 
   hasRoom(): boolean {
@@ -80,7 +80,9 @@ export class Capacity {
       return;
     }
     // Like TCP: doubles each round trip until the first sign of trouble, and then climbs gently.
-    this.#concurrency = Math.min(mostCalls, this.#concurrency + (this.#hasBeenCut ? 2 / this.#concurrency : 1));
+    const most = Math.max(mostCalls, this.granted ?? 0);
+    const gently = (2 * most) / mostCalls / this.#concurrency;
+    this.#concurrency = Math.min(most, this.#concurrency + (this.#hasBeenCut ? gently : 1));
     this.batchBytes = Math.min(BATCH_BYTES.most, this.batchBytes * (this.#hasBeenCut ? 1.02 : 1.2));
   }
 
@@ -89,7 +91,7 @@ export class Capacity {
     if (startedAt <= this.#lastCutAt) return;
     this.#lastCutAt = performance.now();
     this.#hasBeenCut = true;
-    this.#concurrency = Math.max(CONCURRENCY.least, this.#concurrency * factor);
+    this.#concurrency = Math.max(CONCURRENCY.least, this.concurrency * factor);
     if (shrinkBatches)
       this.batchBytes = Math.max(BATCH_BYTES.least, Math.min(this.batchBytes, 4 * BATCH_BYTES.first) / 2);
     if (timedOut) this.#patience = Math.min(8, this.#patience * 2);

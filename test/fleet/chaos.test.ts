@@ -27,7 +27,8 @@ async function runInStorm(place: Place, command: (string | readonly string[])[])
     });
     return held.use(await startWorker(redis.url, place.via(held.use(relay).address)));
   };
-  const workers = await Promise.all([hire(0), hire(1)]);
+  const workers = [hire(0), hire(1)];
+  await Promise.all(workers);
   const onWorkers = ['--redis', redis.url, '--json'];
   let starter = start([...command, place.flags, '--rate', '600', onWorkers]);
   held.defer(() => void starter.child.kill('SIGKILL'));
@@ -41,8 +42,8 @@ async function runInStorm(place: Place, command: (string | readonly string[])[])
   };
   for (let round = 0; round < ROUNDS; round++) {
     const slot = await amidCommits();
-    workers[slot]!.child.kill('SIGKILL');
-    workers[slot] = await hire(slot);
+    (await workers[slot]!).child.kill('SIGKILL');
+    workers[slot] = hire(slot);
 
     await amidCommits();
     starter.child.kill('SIGKILL');
@@ -56,7 +57,7 @@ async function runInStorm(place: Place, command: (string | readonly string[])[])
     await redis.restart();
   }
   const result = await starter.ended;
-  await faults.settled();
+  await Promise.all([...workers, faults.settled()]);
   return result;
 }
 
@@ -89,6 +90,29 @@ describeOn(['datastore'], 'a job whose workers, starter and Redis are killed in 
       );
       expect(totalsOf(undone!)).toEqual(totalsOf(undoneCalmly!));
       expect(await stormy.read()).toEqual(before);
+    },
+  );
+
+  test.skipIf(lacksRedis())(
+    'indexes and counts a kind in place as an undisturbed one does',
+    { timeout: 150_000 * ROUNDS },
+    async () => {
+      const [calm, stormy] = [newPlace(store), newPlace(store)];
+      const file = fileOf(lines('id,text', ROWS, (n) => `${n},word${n} group${n % 7}`));
+      await Promise.all([calm, stormy].map(({ flags }) => longshore('upload', file, '--key', 'id', flags)));
+      const rules = 'properties:\n  words: { type: words, from: [text] }\ncounters:\n  - { kind: Total, shards: 1 }';
+      const copy = ['copy', '--kind', 'Item', mapping(rules)];
+
+      const expected = await longshore(...copy, calm.flags);
+      const result = await runInStorm(stormy, copy);
+
+      expect(result.json, result.stderr).toMatchObject({ state: 'done', ...totalsOf(expected), written: ROWS });
+      expect(await stormy.read()).toEqual(await calm.read());
+      const [counted, countedCalmly] = await Promise.all(
+        [stormy, calm].map(({ flags }) => longshore('counter', '--kind', 'Total', flags)),
+      );
+      expect(counted!.stdout).toContain(String(ROWS));
+      expect(counted!.json).toEqual(countedCalmly!.json);
     },
   );
 });

@@ -132,6 +132,9 @@ describe.skipIf(lacksRedis())('a fleet', () => {
         const malformed = await longshore('resume', '--redis', `rediss://:${password}@127.0.0.1:${redis.port}`);
         const right = await start(['resume', '--redis', url(password), '--json'], trust).ended;
 
+        const again = await longshore('again', right.json.job, '--print', '--redis', url(password));
+
+        expect(again.json.command).toContain('--redis');
         expect(untrusted.json.problem).toMatchObject({
           code: 'redisRefused',
           detail: expect.stringMatching(/certificate/),
@@ -144,7 +147,7 @@ describe.skipIf(lacksRedis())('a fleet', () => {
           .globSync(path.join(process.env.LONGSHORE_HOME!, '{*.*,jobs/*/*}'))
           .map((file) => fs.readFileSync(file, 'latin1'));
         expect(kept.length).toBeGreaterThan(2);
-        expect(JSON.stringify([untrusted, wrong, malformed, right, worker.output, stored, kept])).not.toContain(
+        expect(JSON.stringify([untrusted, wrong, malformed, right, again, worker.output, stored, kept])).not.toContain(
           'Tr0ub4dor',
         );
       },

@@ -122,4 +122,22 @@ describeOn(['datastore'], 'jobs on workers', (store) => {
     expect((await longshore('resume', '--rate', 'none')).json).toMatchObject({ state: 'done', written: 2000 });
     expect(sent()).toBe(paused.json.written);
   });
+
+  test.skipIf(lacksRedis())('go on past a worker that cannot reach the store', { timeout: 90_000 }, async () => {
+    const place = newPlace(store);
+    using redis = await startRedis();
+    const closed = await relayTo(place.address, (_method, _request, forward) => forward());
+    closed[Symbol.dispose]();
+    using cutOff = await startWorker(redis.url, place.via(closed.address));
+    const file = fileOf(
+      lines('{"n":0}', 999, (n) => `{"n":${n}}`),
+      'Item.ndjson',
+    );
+    const { ended } = start(['upload', file, place.flags, '--redis', redis.url, '--json']);
+    await cutOff.says(/ECONNREFUSED/);
+
+    using _sound = await startWorker(redis.url, place.flags);
+    expect((await ended).json).toMatchObject({ state: 'done', written: 1000 });
+    expect(await place.read()).toHaveLength(1000);
+  });
 });

@@ -5,6 +5,8 @@ import { withoutPassword } from '../../../common/fleet.ts';
 import { Failure } from '../../../common/problems.ts';
 
 const CONNECT_TIMEOUT_MS = 5000;
+/** A connection that owes an answer for this long is lost. */
+export const SILENCE_MS = 25_000;
 
 function optionsOf(redis: string): RedisOptions {
   const { protocol, hostname, port, username, password, pathname } = new URL(redis);
@@ -49,6 +51,8 @@ export async function connectRedis(redis: string, reconnects: boolean): Promise<
   let wasReady = false;
   const client = new Redis({
     ...optionsOf(redis),
+    // A connection can die without a word, and the system would take many minutes to notice.
+    socketTimeout: reconnects ? SILENCE_MS : undefined,
     retryStrategy: (tries) => (wasReady && reconnects ? Math.min(100 * tries, 1000) : null),
   });
   const ready = Promise.withResolvers<void>();

@@ -18,12 +18,10 @@ import {
   type Ticket,
   type WorkerCard,
 } from '../protocol.ts';
-import { connectRedis, failureOf, redisTime } from '../redis.ts';
+import { connectRedis, failureOf, redisTime, SILENCE_MS } from '../redis.ts';
 import { BEAT_MS, Roster } from '../roster.ts';
 import { Shelf } from '../shelf.ts';
 
-/** A connection that is silent for this long is lost, although the system may not say so for many minutes. */
-const SILENCE_MS = 25_000;
 const FAREWELL_MS = 1000;
 /** A worker's answer to an order is never a failed job, so these retries are for Redis's own errors. */
 const JOB_OPTIONS = { removeOnComplete: true, removeOnFail: true, attempts: 1000, backoff: 1000 };

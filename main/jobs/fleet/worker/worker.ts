@@ -24,6 +24,7 @@ import {
 import { redisTime } from '../redis.ts';
 import { BEAT_MS, Roster } from '../roster.ts';
 import { Gone, Shelf } from '../shelf.ts';
+import { Rests } from './rests.ts';
 import { type Outfit, Run } from './run.ts';
 
 /** Short, since a unit waits this long for a worker that has died. A lease lost by a live one only repeats some work. */
@@ -33,8 +34,6 @@ const MAX_DELIVERIES = 8;
 /** A worker takes few calls ahead, which leaves the rest for whichever is free first, and keeps the backlog small. */
 const DEPTH = { mostCalls: 16, queueingMs: 1000 };
 const STEPS_AT_ONCE = 4;
-/** A worker that cannot reach the store leaves the work to others for this long. */
-const REST_MS = 2000;
 
 export type News =
   | { readonly is: 'joined' | 'left'; readonly job: string }
@@ -51,10 +50,10 @@ export class FleetWorker {
   readonly #lanes: Record<Lane, Worker<Ticket>>;
   /** Each worker finds what its own line will bear. */
   readonly #capacity = new Capacity(DEPTH);
+  readonly #rests: Rests;
   readonly #runs = new Map<string, Promise<Run>>();
   #refused = new Set<string>();
   #timer: NodeJS.Timeout | undefined;
-  #restsUntil: number | undefined;
   #isLeaving = false;
 
   constructor(client: Redis, outfit: Outfit, tell: (news: News) => void) {
@@ -76,6 +75,7 @@ export class FleetWorker {
       step: workerOf('step', STEPS_AT_ONCE),
       call: workerOf('call', this.#capacity.concurrency),
     };
+    this.#rests = new Rests([this.#lanes.step, this.#lanes.call]);
     this.#keepBeating();
   }
 
@@ -83,6 +83,7 @@ export class FleetWorker {
   async leave(): Promise<void> {
     this.#isLeaving = true;
     clearTimeout(this.#timer);
+    this.#rests.cancel();
     await new Roster(this.#client, 'workers').leave(this.#id);
     await Promise.all(Object.values(this.#lanes).map((lane) => lane.close()));
     await Promise.all([...this.#runs.keys()].map((run) => this.#close(run)));
@@ -118,6 +119,7 @@ export class FleetWorker {
     try {
       const output = await run.call(order);
       call.end('answered');
+      this.#rests.noteAnswer();
       return output;
     } catch (error) {
       const verdict = error instanceof StoreError ? judge(error).is : undefined;
@@ -145,10 +147,7 @@ export class FleetWorker {
   }
 
   #rest(problem: Problem): void {
-    if (this.#restsUntil !== undefined) return;
-    this.#restsUntil = performance.now() + REST_MS;
-    this.#tell({ is: 'failed', problem });
-    for (const lane of [this.#lanes.step, this.#lanes.call]) void lane.pause(true);
+    if (this.#rests.begin()) this.#tell({ is: 'failed', problem });
   }
 
   #runOf(id: string, shelf: Shelf): Promise<Run> {
@@ -180,12 +179,8 @@ export class FleetWorker {
   }
 
   async #beat(): Promise<void> {
-    if (performance.now() > (this.#restsUntil ?? Infinity)) {
-      this.#restsUntil = undefined;
-      for (const lane of [this.#lanes.step, this.#lanes.call]) void lane.resume();
-    }
     const { name, threads } = this.#outfit;
-    const calls = this.#restsUntil === undefined ? this.#lanes.call.concurrency : 0;
+    const calls = this.#rests.isResting ? 0 : this.#lanes.call.concurrency;
     const card: WorkerCard = { ...this.#fit, name, threads, calls };
     const now = await redisTime(this.#client);
     if (this.#isLeaving) return;
