@@ -74,7 +74,7 @@ function readJobs(ids: readonly string[]): JobSnapshot[] {
 }
 
 /** Newest first. */
-export const listJobs = (): JobSnapshot[] => readJobs(jobIds().toSorted().toReversed());
+export const listJobs = (most?: number): JobSnapshot[] => readJobs(jobIds().toSorted().toReversed().slice(0, most));
 
 /** Jobs whose journals an unfinished undo or verify is still reading. */
 const underReview = (jobs: readonly JobSnapshot[]): Set<string | undefined> =>

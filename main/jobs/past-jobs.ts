@@ -6,7 +6,7 @@ import { attachedOf } from './attachments/job-hooks.ts';
 import { listJobs } from './history.ts';
 import { Journal } from './journal.ts';
 
-const UPLOADS_SEARCHED = 50;
+const JOBS_SEARCHED = 100;
 
 /** What was asked for when a job was made. A confirmation given then does not carry over. */
 export function pastJob(id: string): PastJob {
@@ -63,8 +63,10 @@ export function pastJob(id: string): PastJob {
 /** The newest finished upload of a file with these columns, in any order. */
 export function earlierUpload(columns: readonly string[]): { job: string; file: string; mapping: Mapping } | undefined {
   const signature = (names: readonly string[]): string => JSON.stringify(names.map(looseName).toSorted());
-  const uploads = listJobs().filter(({ type, state, retryOf }) => type === 'upload' && state === 'done' && !retryOf);
-  for (const { id, file } of uploads.slice(0, UPLOADS_SEARCHED)) {
+  const uploads = listJobs(JOBS_SEARCHED).filter(
+    ({ type, state, retryOf }) => type === 'upload' && state === 'done' && !retryOf,
+  );
+  for (const { id, file } of uploads) {
     using journal = Journal.open(id);
     const spec = journal.get('spec');
     if (spec.type !== 'upload' || spec.layout.format === 'entities') continue;
