@@ -89,6 +89,7 @@ export function pythonRules(
       optionsBeyond(OF_PLAIN_TEXT, rule).length === 0);
   if (!settings && !pythonKey && !mapping.properties.some(isMine)) return undefined;
   if (pythonKey && mapping.parent?.length) throw new Failure({ code: 'parentAndPath' });
+  if (pythonKey?.prefix) throw new Failure({ code: 'rivalOptions', name: KEY_COLUMN, options: ['python', 'prefix'] });
   requireHooks(settings, ['record'], attached);
 
   const absent = absentColumns(mapping, columns);

@@ -47,7 +47,7 @@ export const bulkloaderProblems = {
   configIsPython: ({ file }: File) =>
     `${file} is a config in Python, which Longshore cannot run. Make a bulkloader.yaml with create_bulkloader_config, and move a Loader's own code into hooks.`,
   configIsNoMapping: ({ file }: File) =>
-    `${file} is a bulk loader config. Give it to upload_data or download_data as --config_file, or make a mapping of it with convert_bulkloader_config.`,
+    `${file} is a bulk loader config. Give it to upload_data or download_data as --config_file. In the window, choose "Use a bulkloader.yaml" in the first step.`,
   noSuchTransformer: ({ name, names: known }: { name: string | null; names: readonly string[] }) =>
     `${name === null ? 'Choose a transformer with --kind.' : `The config has no transformer for "${name}".`} It has ${names(known)}.`,
   noApplication: ({ url }: { url: string }) =>
@@ -124,17 +124,21 @@ export const bulkloader = {
   window: {
     open: 'Use a bulkloader.yaml…',
     title: (file: string) => `Transformers in ${file}`,
+    unread: 'The config cannot be read',
     transformer: 'Transformer',
     use: 'Use this transformer',
-    chooseHooks: 'Choose the hooks file…',
-    using: (name: string, file: string) => `Using the transformer "${name}" of ${file}.`,
+    using: (kind: string) => `The columns follow the bulk loader's transformer for ${kind}.`,
     stop: 'Stop using it',
     saveMapping: 'Save as a mapping…',
     create: 'Create a bulkloader.yaml…',
-    createNote: 'Reads every entity of the chosen kinds once.',
+    createTitle: 'Create a bulkloader.yaml',
+    createNote: (amount: number, isAtLeast: boolean) =>
+      `This reads the chosen kinds once (${isAtLeast ? 'at least ' : ''}${entities(amount)}), to learn their properties and types. The config then runs both ways as it is.`,
+    chooseFile: 'Choose where to save…',
+    show: 'Show in folder',
     cancel: 'Cancel',
+    close: 'Close',
     python: 'Bulk loader transform',
-    pythonNote: 'A Python expression, such as db.Text or lambda x: x.lower(). Empty, the type decides.',
-    pythonTag: 'transform',
+    pythonNote: 'Such as db.Text or lambda x: x.lower(). Choosing a type replaces it.',
   },
 };

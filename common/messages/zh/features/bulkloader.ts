@@ -33,7 +33,7 @@ export const bulkloaderProblems: typeof english.bulkloaderProblems = {
   configIsPython: ({ file }) =>
     `${file} 是用 Python 写的配置，Longshore 无法运行。请用 create_bulkloader_config 生成 bulkloader.yaml，并把 Loader 中您自己的代码移到钩子里。`,
   configIsNoMapping: ({ file }) =>
-    `${file} 是批量加载器的配置。请通过 --config_file 交给 upload_data 或 download_data，或用 convert_bulkloader_config 将其转为映射。`,
+    `${file} 是批量加载器的配置。请通过 --config_file 交给 upload_data 或 download_data；在窗口中，请在第一步选择“使用 bulkloader.yaml”。`,
   noSuchTransformer: ({ name, names: known }) =>
     `${name === null ? '请用 --kind 选择一个转换器。' : `配置中没有“${name}”的转换器。`}现有的转换器为${names(known)}。`,
   noApplication: ({ url }) => `从 ${url} 看不出所属的项目。请加上 --application 项目。`,
@@ -106,17 +106,21 @@ export const bulkloader: typeof english.bulkloader = {
   window: {
     open: '使用 bulkloader.yaml…',
     title: (file) => `${file} 中的转换器`,
+    unread: '无法读取此配置',
     transformer: '转换器',
     use: '使用此转换器',
-    chooseHooks: '选择钩子文件…',
-    using: (name, file) => `正在使用 ${file} 中的转换器“${name}”。`,
+    using: (kind) => `各列按批量加载器中“${kind}”的转换器处理。`,
     stop: '不再使用',
     saveMapping: '存为映射…',
     create: '生成 bulkloader.yaml…',
-    createNote: '会把所选种类的每个实体读取一次。',
+    createTitle: '生成 bulkloader.yaml',
+    createNote: (amount, isAtLeast) =>
+      `此操作会把所选种类读取一遍（${isAtLeast ? '至少 ' : ''}${entities(amount)}），以了解其属性和类型。生成的配置无需修改即可用于上传和下载。`,
+    chooseFile: '选择保存位置…',
+    show: '在文件夹中显示',
     cancel: '取消',
+    close: '关闭',
     python: '批量加载器转换',
-    pythonNote: 'Python 表达式，例如 db.Text 或 lambda x: x.lower()。留空则按类型读取。',
-    pythonTag: '转换',
+    pythonNote: '例如 db.Text 或 lambda x: x.lower()。另选类型即可替换它。',
   },
 };
