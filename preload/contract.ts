@@ -21,6 +21,7 @@ import {
   surveyedSchema,
 } from '../common/selection.ts';
 import { type ConnectionReport, type FoundCredentials, targetSchema } from '../common/target.ts';
+import type { TransformerReport } from '../common/transformers.ts';
 import { type Check, type Comparison, type KindState, uploadSchema, workloadSchema } from '../common/upload.ts';
 
 /** Declares a call by the schema of what it takes, and then the type of what it gives. */
@@ -59,6 +60,8 @@ export const ENGINE_CALLS = {
   uploadCommand: takes(uploadSchema.shape).gives<string>(),
   upload: takes({ ...uploadSchema.shape, records: z.int().optional(), redis }).gives<JobSnapshot>(),
   readMapping: takes({ file }).gives<Mapping>(),
+  readConfig: takes({ file }).gives<TransformerReport[]>(),
+  createConfig: takes({ target, kinds: selection.kinds, file, count: z.number() }).gives<number>(),
   saveMapping: takes({ file, mapping: mappingSchema }).gives<void>(),
   mappingFor: takes({ file, reading }).gives<Mapping | null>(),
   earlierUpload: takes({ columns: z.array(z.string()) }).gives<{ file: string; mapping: Mapping } | null>(),

@@ -5,6 +5,7 @@ import { EXTENSIONS, formatNamed, isDatabaseUrl } from '../../common/formats.ts'
 import { say } from '../../common/messages/index.ts';
 import type { Selection } from '../../common/selection.ts';
 import { EntityTable } from '../browse/entity-grid.tsx';
+import { DownloadConfig } from '../bulkloader/download-config.tsx';
 import { DownloadDialog } from '../conversions/download-dialog.tsx';
 import { HooksNote } from '../conversions/upload-notes.tsx';
 import { SignIn } from '../database/sign-in.tsx';
@@ -163,6 +164,7 @@ export function DownloadWizard(): ReactNode {
       subtitle={found && (found.isAtLeast ? words.atLeast(found.count) : words.count(found.count))}
       next={
         <>
+          {step === 0 && <DownloadConfig selection={selection} size={unfiltered} />}
           {step === 1 && (
             <Button variant="default" disabled={!found} onClick={() => setConverting(true)}>
               {say.conversions.download.open}

@@ -7,6 +7,7 @@ import { say } from '../../common/messages/index.ts';
 import type { Detection, Reading } from '../../common/reading.ts';
 import { QueryForm, UploadFromServer } from '../database/database-source.tsx';
 import { SignIn } from '../database/sign-in.tsx';
+import { ConfigNotes, UploadConfig } from '../bulkloader/upload-config.tsx';
 import { forget, problemOf, useProgress } from '../engine.ts';
 import { Note, ProblemCard, SmallButton } from '../parts/layout.tsx';
 import { changeDraft, useDraft } from './draft.ts';
@@ -112,7 +113,7 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
       <Button variant="default" onClick={() => void chooseDataFiles()}>
         {words.another}
       </Button>
-      {isDatabase && <UploadFromServer />}
+      {isDatabase ? <UploadFromServer /> : <UploadConfig columns={detection?.layout.columns} />}
       {detection && !isDetected && !detection.doubt && !failure && (
         <>
           <Loader size="xs" ml="sm" />
@@ -157,6 +158,7 @@ export function FileStep({ upload }: { upload: Upload }): ReactNode {
           </Note>
         </div>
       )}
+      <ConfigNotes columns={isDetected ? detection?.layout.columns : undefined} />
       {detection && isDetected && !isMappingFound && <EarlierMapping columns={detection.layout.columns} />}
       {detection && (
         <>

@@ -15,7 +15,7 @@ import type { Proposal, Typing } from '../../common/proposal.ts';
 const TYPE_OPTIONS = ['type', 'decimal', 'format', 'order', 'split'] as const;
 
 /** Those that belong to one type, and that no proposal sets. */
-const OWN_OPTIONS = ['zone', 'kind', 'by', 'parent', 'encoding', 'fileName', 'outputFormat'] as const;
+const OWN_OPTIONS = ['zone', 'kind', 'by', 'parent', 'encoding', 'fileName', 'outputFormat', 'python'] as const;
 
 const sameTyping = (a: PropertyRule, b: PropertyRule): boolean =>
   TYPE_OPTIONS.every((option) => a[option] === b[option]);

@@ -101,7 +101,7 @@ export function HotSpotNote({ spot, mapping, proposal, onChange }: HotSpotProps)
   const edits = new MappingEdits(mapping, proposal);
   const { key, properties } = mapping;
   const place = spot.on === 'property' ? properties.findIndex(({ name }) => name === spot.name) : -1;
-  const canPrefix = key !== 'auto' && !isWholePath(key) && !('hash' in key);
+  const canPrefix = key !== 'auto' && !isWholePath(key) && !('hash' in key) && !('python' in key);
   const actions =
     spot.on === 'key' ? (
       <>

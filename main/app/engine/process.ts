@@ -4,6 +4,7 @@ import { translateSchemas } from '../../../common/messages/schemas.ts';
 import type { ENGINE_CALLS, Handlers, Notice, Request } from '../../../preload/contract.ts';
 import { JobQueue } from '../../jobs/queue.ts';
 import { answerer } from '../answer.ts';
+import { bulkloaderHandlers } from './bulkloader-handlers.ts';
 import { connectionHandlers } from './connection-handlers.ts';
 import { conversionHandlers } from './conversion-handlers.ts';
 import { jobHandlers } from './job-handlers.ts';
@@ -19,6 +20,7 @@ const handlers: Handlers<keyof typeof ENGINE_CALLS> = {
   ...searchHandlers,
   ...jobHandlers(queue),
   ...conversionHandlers,
+  ...bulkloaderHandlers,
   ...connectionHandlers,
 };
 const answer = answerer((name, input, context) => handlers[name as keyof typeof handlers](input, context), notify);

@@ -21,7 +21,8 @@ export interface Editing {
   readonly convert: (property: number) => void;
 }
 
-function summaryOf({ type, format, zone, order, split, typed }: PropertyRule, { source }: Mapping): string {
+function summaryOf({ type, format, zone, order, split, typed, python }: PropertyRule, { source }: Mapping): string {
+  if (python) return python.replaceAll('transform.', '');
   const parts = [
     typed && say.wizard.columns.typed,
     split && say.wizard.columns.list,

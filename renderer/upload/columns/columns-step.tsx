@@ -12,6 +12,7 @@ import { EntityDialog } from '../../parts/entity-views.tsx';
 import { ProblemCard, SmallButton } from '../../parts/layout.tsx';
 import { applyMapping, changeDraft } from '../draft.ts';
 import { MappingEdits } from '../mapping-edits.ts';
+import { saveMapping } from '../mapping-files.ts';
 import type { Upload } from '../use-upload.ts';
 import { WizardScreen } from '../wizard-screen.tsx';
 import { ColumnGrid } from './column-grid.tsx';
@@ -23,11 +24,6 @@ async function openMapping(): Promise<void> {
   const file = await call('chooseFile', { purpose: 'mapping' });
   if (!file) return;
   applyMapping(await call('readMapping', { file }));
-}
-
-async function saveMapping(mapping: Mapping): Promise<void> {
-  const file = await call('chooseSavePath', { suggested: `${mapping.kind.replace(/[^\p{L}\p{N}._-]/gu, '_')}.yaml` });
-  if (file) await call('saveMapping', { file, mapping });
 }
 
 function SelectedRow({ row, onInspect }: { row: PreviewRow | undefined; onInspect: () => void }): ReactNode {

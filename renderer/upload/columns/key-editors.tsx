@@ -21,6 +21,7 @@ import {
 } from '../../../common/mapping.ts';
 import { say } from '../../../common/messages/index.ts';
 import type { ColumnReport } from '../../../common/proposal.ts';
+import { PythonField } from '../../bulkloader/python-field.tsx';
 import { StepsEditor } from '../../conversions/steps-editor.tsx';
 import { ChoiceSelect } from '../../parts/choice-select.tsx';
 import { SmallButton } from '../../parts/layout.tsx';
@@ -158,7 +159,11 @@ export function KeyEditor({
           </Popover.Target>
           <Popover.Dropdown>
             <Stack gap="xs">
-              <IdentifierOptions rule={rule} columns={columns} onChange={onChange} />
+              {'python' in rule && rule.python ? (
+                <PythonField python={rule.python} onChange={(python) => onChange({ ...rule, python })} />
+              ) : (
+                <IdentifierOptions rule={rule} columns={columns} onChange={onChange} />
+              )}
               <StepsEditor steps={rule.steps} onChange={(steps) => onChange({ ...rule, steps })} />
             </Stack>
           </Popover.Dropdown>

@@ -3,6 +3,7 @@ import { IconAdjustmentsHorizontal } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { type PropertyRule, readsOneColumn } from '../../../common/mapping.ts';
 import { say } from '../../../common/messages/index.ts';
+import { PythonField } from '../../bulkloader/python-field.tsx';
 import { asChoices, ChoiceSelect } from '../../parts/choice-select.tsx';
 import { useDraft } from '../draft.ts';
 import { ZoneInput } from '../reading-form.tsx';
@@ -19,6 +20,7 @@ function TypeOptions({ rule, columns, onChange }: Props): ReactNode {
   const words = say.wizard.options;
   const fileZone = useDraft((draft) => draft.reading.zone);
   const set = (changes: Partial<PropertyRule>): void => onChange({ ...rule, ...changes });
+  if (rule.python) return <PythonField python={rule.python} onChange={(python) => set({ python })} />;
   switch (rule.type) {
     case 'integer':
     case 'double':
@@ -129,7 +131,7 @@ export function PropertyOptions({ label, ...props }: Props & { label: string }):
       <Popover.Dropdown>
         <Stack gap="xs">
           <TypeOptions {...props} />
-          {!rule.latitude && !rule.items && !rule.findAll && (
+          {!rule.python && !rule.latitude && !rule.items && !rule.findAll && (
             <TextInput
               label={words.split}
               placeholder={words.noSplit}
