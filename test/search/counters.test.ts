@@ -87,6 +87,17 @@ test('a copy in place counts a kind afresh, and leaves what others added', async
   expect(await jobs.totals('Sums')).toEqual({ a: '13', b: '100' });
 });
 
+test('a counter whose shards are deleted starts again, and an upload says what it has not counted', async () => {
+  const place = newPlace();
+  const jobs = jobsAt(place);
+  expect((await jobs.upload(sales([1, 'a', 1]), PLAIN + COUNTERS)).notes).toEqual([]);
+  await jobsAt(place, 'Rows').remove();
+  const { notes } = await jobs.upload(sales([2, 'a', 1]), PLAIN + COUNTERS, { ifExists: 'skip' });
+  expect(notes).toEqual([{ code: 'countedInPart', counter: 'Rows' }]);
+  await jobs.copy(COUNTERS);
+  expect([await jobs.totals('Rows'), await jobs.totals('Sums')]).toEqual([{ a: '2' }, { a: '2' }]);
+});
+
 test('undo leaves counted an entity that a later job has changed', async () => {
   const jobs = jobsAt(newPlace());
   const first = await jobs.upload(sales([1, 'a', 1], [2, 'a', 2]), PLAIN + COUNTERS);

@@ -188,6 +188,26 @@ test('a copy in place indexes a kind, follows a renamed source, and can take the
   expect([await place.read(), await place.read('Item_words')]).toEqual([plain, []]);
 });
 
+describeOn(ALL_STORES, 'a job that names the parts as well as their parents', (store) => {
+  test('copies, deletes and restores each once', async () => {
+    const place = newPlace(store);
+    const twin = newPlace(store, { project: place.project, namespace: 'twin' });
+    const kinds = ['Item', 'Item_words'];
+    await jobsAt(place).upload(pages([1, 'a', manyWords(4100)]), INDEXED);
+    const jobs = jobsAt(twin);
+    const copy = await jobsAt(place).copy(undefined, { kinds, to: twin.target });
+    const removal = await jobs.remove({ kinds });
+    expect([await twin.read('Item_words'), await jobs.idsWith('w1')]).toEqual([[], []]);
+    const undo = await jobs.undo(removal);
+    expect([copy, removal, undo].map(({ state, totals }) => [state, totals.rejected])).toEqual([
+      ['done', 0],
+      ['done', 0],
+      ['done', 0],
+    ]);
+    expect(await twin.read('Item_words')).toEqual(await place.read('Item_words'));
+  });
+});
+
 test.for(['csv', 'entities.ndjson'])('a download as %s comes back searchable, even once edited', async (ending) => {
   const [from, to] = [newPlace(), newPlace('sandbox', { namespace: 'to' })];
   await jobsAt(from).upload(pages([1, 'Long', manyWords(5000)], [2, 'Short', 'harbour'], [3, 'Old', 'x']), INDEXED);

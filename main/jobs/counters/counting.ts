@@ -1,14 +1,11 @@
 // A job's side of its counters. Units carry their shares into the journal, and rounds of finished units are added
 // from there. A round is journalled before it is sent, so its markers always stand for the same amounts.
-import type { Mapping } from '../../../common/mapping.ts';
 import { sizeOf } from '../../datastore/wire/mutations.ts';
-import { negated } from '../../mapping/search/amounts.ts';
-import { type Counter, countersOf, type Share } from '../../mapping/search/shares.ts';
+import type { Counter, Share } from '../../mapping/search/shares.ts';
 import type { Journal } from '../journal.ts';
 import type { Ledger } from '../ledger.ts';
 import type { Link } from '../reads.ts';
-import type { WorkContext } from '../work.ts';
-import { addedSoFar, addOnce, type GroupAmounts, GROUPS_PER_ADDITION, summed } from './shards.ts';
+import { addOnce, type GroupAmounts, GROUPS_PER_ADDITION, summed } from './shards.ts';
 
 /** Totals are gathered over this many records, so that a few groups cost a few writes. */
 export const ROUND_RECORDS = 5000;
@@ -16,7 +13,7 @@ const MAX_ROUND_SHARES = 100_000;
 const CHECK_EVERY_MS = 500;
 
 /** A list of amounts for each counter. */
-type Round = readonly GroupAmounts[];
+export type Round = readonly GroupAmounts[];
 
 export interface Counting {
   readonly counters: readonly Counter[];
@@ -26,38 +23,8 @@ export interface Counting {
   readonly upTo: number;
   readonly adding: Round | undefined;
   readonly isComplete: boolean;
-}
-
-export const negatedRound = (round: Round): Round =>
-  round.map((amounts) => amounts.map(([group, amount]) => [group, negated(amount)]));
-
-export function beginCounting(journal: Journal, counters: readonly Counter[], opening: Round): void {
-  journal.setDurably('counting', { counters, opening, upTo: 0, adding: opening, isComplete: false });
-}
-
-/**
- * The job's counters, fixed at its first run. A copy in place counts its entities afresh, unless it takes only some
- * of a kind that has been counted already.
- */
-export async function openCounters(
-  context: WorkContext,
-  mapping: Mapping | undefined,
-  inPlace?: { readonly where: string | undefined },
-): Promise<readonly Counter[]> {
-  if (!mapping?.counters?.length) return [];
-  const { journal } = context;
-  if (!journal.get('counting')) {
-    const counters = countersOf(mapping);
-    const isWhole = !inPlace?.where?.trim() && !mapping.filter?.length;
-    const earlier = await Promise.all(counters.map(async (counter) => (inPlace ? addedSoFar(context, counter) : [])));
-    const isAfresh = (at: number): boolean => Boolean(inPlace) && (isWhole || earlier[at]!.length === 0);
-    beginCounting(
-      journal,
-      counters.map((counter, at) => ({ ...counter, afresh: isAfresh(at) })),
-      negatedRound(earlier.map((amounts, at) => (isAfresh(at) ? amounts : []))),
-    );
-  }
-  return journal.get('counting')!.counters;
+  /** Counters that know nothing of the entities that were stored before the job. */
+  readonly partial: readonly string[];
 }
 
 /** Those of a unit's shares that count, going by what became of its rows. */

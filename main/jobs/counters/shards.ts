@@ -2,12 +2,12 @@
 import { randomInt } from 'node:crypto';
 import type { Encoded } from '../../datastore/store.ts';
 import { type Entity, makeValue, type Value } from '../../datastore/values.ts';
-import { decodeEntity, decodeKey } from '../../datastore/wire/decode.ts';
+import { decodeEntity, decodeKey, keyBytesOf } from '../../datastore/wire/decode.ts';
 import { encode, writeEntity, writeKey } from '../../datastore/wire/encode.ts';
 import { type Mutation, packMutations, upsertOf } from '../../datastore/wire/mutations.ts';
 import { type Amount, amountOf, plus, valueOfAmount } from '../../mapping/search/amounts.ts';
 import type { Counter } from '../../mapping/search/shares.ts';
-import { type Link, readPages } from '../reads.ts';
+import { areEmpty, callInChunks, firstEntities, type Link, readPages, type Selector } from '../reads.ts';
 
 /** With its marker, as many entity groups as a transaction may touch in the older concurrency mode. */
 export const GROUPS_PER_ADDITION = 24;
@@ -73,12 +73,36 @@ const textOf = ({ properties }: Entity, name: string): string | undefined => {
   return value?.type === 'string' ? value.value : undefined;
 };
 
+const markersOf = ({ kind, of }: Counter): Selector => ({
+  kind: markersKind(kind),
+  filter: { property: 'source', op: 'EQUAL', value: makeValue('string', of) },
+});
+
 /** All that jobs have added to the counter for the entities of its source kind. */
-export function addedSoFar(link: Link, { kind, of }: Counter): Promise<GroupAmounts> {
-  const filter = { property: 'source', op: 'EQUAL', value: makeValue('string', of) } as const;
-  const markers = readPages(link, { kind: markersKind(kind), filter, limit: Infinity }, PAGE_SIZE);
+export function addedSoFar(link: Link, counter: Counter): Promise<GroupAmounts> {
+  const markers = readPages(link, { ...markersOf(counter), limit: Infinity }, PAGE_SIZE);
   return sumOver(markers, (marker) => JSON.parse(textOf(marker, 'amounts') ?? '[]') as GroupAmounts);
 }
+
+/**
+ * Deleting a counter's shards resets it, and its markers then tell of amounts that are gone. They are listed before
+ * the shards are seen to be gone, so none that another job has just added is lost.
+ */
+export async function dropStaleMarkers(link: Link, { kind }: Counter): Promise<void> {
+  const { store, courier } = link;
+  if (!(await areEmpty(link, [kind]))) return;
+  const markers = await Array.fromAsync(
+    readPages(link, { kind: markersKind(kind), keysOnly: true, limit: Infinity }, PAGE_SIZE),
+  );
+  const keys = markers.flat().map(keyBytesOf);
+  if (keys.length === 0 || !(await areEmpty(link, [kind]))) return;
+  await callInChunks(courier, keys, (some, deadline) =>
+    store.commit([packMutations(some.map((key) => ({ key, entity: undefined }))).bytes], deadline),
+  );
+}
+
+export const hasCounted = async (link: Link, counter: Counter): Promise<boolean> =>
+  (await firstEntities(link, markersOf(counter), 1)).length > 0;
 
 /** A shard that an application made may have only its `count`, so the group is then read from its name. */
 export function groupOfShard(shard: Entity): string | undefined {

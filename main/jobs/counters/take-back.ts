@@ -4,7 +4,8 @@ import { Journal } from '../journal.ts';
 import { connect } from '../reads.ts';
 import { logFailure } from '../log.ts';
 import type { WorkContext } from '../work.ts';
-import { beginCounting, completeCounting, dueShares, negatedRound } from './counting.ts';
+import { completeCounting, dueShares } from './counting.ts';
+import { beginCounting } from './opening.ts';
 
 /** The row of a share that no write of its unit decides. */
 const ALWAYS = -1;
@@ -15,7 +16,7 @@ export async function openTakingBack(context: WorkContext, of: string): Promise<
   const counting = earlier.get('counting');
   if (!counting || context.journal.get('counting')) return;
   await completeCounting(context, earlier);
-  beginCounting(context.journal, counting.counters, negatedRound(counting.opening));
+  beginCounting(context.journal, counting.counters, counting.opening);
 }
 
 /**

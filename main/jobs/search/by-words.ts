@@ -44,7 +44,7 @@ export async function* candidatesWith(
   property: string,
   words: readonly string[],
   pageSize: number,
-): AsyncGenerator<Encoded> {
+): AsyncGenerator<{ encoded: Encoded }> {
   const { store, courier } = link;
   // The longer a term, the rarer.
   const terms = [...new Set(words.flatMap(termsToSeek))].toSorted((a, b) => b.length - a.length).slice(0, MAX_TERMS);
@@ -53,13 +53,12 @@ export async function* candidatesWith(
   for await (const page of readPages(link, { kind, filter: allOf(...filters), limit: Infinity }, pageSize)) {
     // Parts can outlive an application's own change to their parent.
     for (const entity of page) spilled.delete(sortableKey(pathOf(entity)));
-    yield* page;
+    yield* page.map((encoded) => ({ encoded }));
   }
   const keys = [...spilled.values()].map((path) => encode(writeKey, { partition: store.partition, path }));
   for (let at = 0; at < keys.length; at += PARENTS_A_LOOKUP) {
     const some = keys.slice(at, at + PARENTS_A_LOOKUP);
-    yield* (await courier.call(some, (deadline) => store.lookup(some, deadline))).filter(
-      (entity) => entity !== undefined,
-    );
+    const found = await courier.call(some, (deadline) => store.lookup(some, deadline));
+    yield* found.flatMap((encoded) => (encoded ? [{ encoded }] : []));
   }
 }

@@ -69,26 +69,35 @@ export async function readinessOf(link: Link, kind: string): Promise<Readiness> 
   return { words, cells, isCounter: sample.length > 0 && sample.every((entity) => groupOfShard(entity) !== undefined) };
 }
 
-async function lookFor<Given extends Sort>(link: Link, kind: string, sort: Given): Promise<IndexOf<Given>[]> {
-  for await (const page of readPages(link, { kind, limit: DEEP_SAMPLE }, SAMPLE)) {
-    const found = indexesIn(sort, page.map(decodeEntity));
+/** Undefined if the kind is empty. */
+async function lookFor<Given extends Sort>(
+  link: Link,
+  kind: string,
+  sort: Given,
+  name: string | undefined,
+): Promise<IndexOf<Given>[] | undefined> {
+  const among = (entities: readonly Entity[]): IndexOf<Given>[] =>
+    indexesIn(sort, entities).filter((index) => !name || index.name === name);
+  let isEmpty = true;
+  for await (const page of readPages(link, { kind, limit: name ? SAMPLE : DEEP_SAMPLE }, SAMPLE)) {
+    const found = among(page.map(decodeEntity));
     if (found.length > 0) return found;
+    isEmpty &&= page.length === 0;
   }
-  return indexesIn(sort, await entitiesWith(link, kind, sort, USUAL_NAMES[sort]));
+  return isEmpty ? undefined : among(await entitiesWith(link, kind, sort, name || USUAL_NAMES[sort]));
 }
 
-/** The index that is named, or else the kind's only one of that sort. */
+/** The index that is named, or else the kind's only one of that sort. An empty kind needs none. */
 export async function findIndex<Given extends Sort>(
   link: Link,
   kind: string,
   sort: Given,
   name: string | undefined,
-): Promise<IndexOf<Given>> {
-  const indexes = name
-    ? indexesIn(sort, await entitiesWith(link, kind, sort, name)).filter((index) => index.name === name)
-    : await lookFor(link, kind, sort);
+): Promise<IndexOf<Given> | undefined> {
+  const indexes = await lookFor(link, kind, sort, name);
+  if (!indexes) return undefined;
   if (indexes.length === 0) throw new Failure({ code: SORTS[sort].missing, kind, name });
   if (indexes.length > 1)
     throw new Failure({ code: 'severalIndexes', kind, indexes: indexes.map((index) => index.name).toSorted() });
-  return indexes[0]!;
+  return indexes[0];
 }

@@ -13,7 +13,7 @@ import { nearestFirst } from './by-distance.ts';
 import { candidatesWith } from './by-words.ts';
 import { findIndex } from './discover.ts';
 
-const PAGE_SIZE = 50;
+const PAGE_SIZE = 100;
 
 export interface Hit {
   readonly encoded: Encoded;
@@ -39,14 +39,15 @@ export function parseSearch({ words, near, within }: Search): {
 export async function* find(link: Link, { kind, filter }: Selector, search: Search): AsyncGenerator<Hit> {
   const { sought, circle } = parseSearch(search);
   let { limit: wanted = Infinity } = search;
-  const words = sought && (await findIndex(link, kind, 'words', circle ? undefined : search.index)).name;
-  const candidates: AsyncIterable<Encoded | { encoded: Encoded; course: Course }> = circle
-    ? nearestFirst(link, kind, await findIndex(link, kind, 'geohash', search.index), circle, wanted < Infinity)
+  const words = sought && (await findIndex(link, kind, 'words', circle ? undefined : search.index))?.name;
+  const cells = circle && (await findIndex(link, kind, 'geohash', search.index));
+  if (!cells && (circle || !words)) return;
+  const candidates: AsyncIterable<{ encoded: Encoded; course?: Course }> = cells
+    ? nearestFirst(link, kind, cells, circle, wanted < Infinity)
     : candidatesWith(link, kind, words!, sought!, filter ? PAGE_SIZE : Math.min(wanted, PAGE_SIZE));
   const rankOf = compileQuery(filter, []);
 
-  for await (const candidate of candidates) {
-    const { encoded, course } = 'course' in candidate ? candidate : { encoded: candidate, course: undefined };
+  for await (const { encoded, course } of candidates) {
     const entity = decodeEntity(encoded);
     const index = wordIndexesOf(entity).find(({ name }) => name === words);
     const text = index ? indexedText(entity, index) : '';

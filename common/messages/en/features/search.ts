@@ -17,6 +17,8 @@ export const searchProblems = {
   geohashNeedsPoint: ({ name }: Name) => `A geohash is made from one geo point, and "${name}" is not mapped as one.`,
   sumNeedsNumbers: ({ name }: Name) => `A counter adds up "${name}". Map it as a property of type integer or double.`,
   counterKindTaken: ({ kind }: Kind) => `Each counter needs a kind of its own, and ${kind} is in use in this mapping.`,
+  countedInPart: ({ counter }: { counter: string }) =>
+    `${counter} has only this job's changes, and not the entities that were stored before. To count them all, copy the kind in place with this counter.`,
   countersBehind: (_: None) => 'The last rows that this job wrote have not been added to its counters.',
   noWordIndex: ({ kind, name }: Kind & Partial<Name>) =>
     `No word index${named(name)} was found in ${kind}. Upload it, or copy it in place, with a property of type "words".`,
