@@ -25,8 +25,9 @@ export function snapshotOf(journal: Journal, isHeldHere = false): JobSnapshot {
   const { unmarked } = journal.get('status');
   if (unmarked && state === 'done') notes.push({ code: 'marksLeftOut', count: unmarked, column: MARKS_COLUMN });
   if (scan?.snapshot === 'outlived') notes.push({ code: 'snapshotOutlived' });
-  const counting = state === 'cancelled' ? journal.get('counting') : undefined;
-  if (counting && !counting.isComplete) notes.push({ code: 'countersBehind' });
+  const counting = journal.get('counting');
+  for (const counter of counting?.partial ?? []) notes.push({ code: 'countedInPart', counter });
+  if (state === 'cancelled' && counting && !counting.isComplete) notes.push({ code: 'countersBehind' });
   return {
     id: journal.id,
     type,

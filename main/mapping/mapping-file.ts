@@ -3,7 +3,13 @@ import { readFile } from 'node:fs/promises';
 import { Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { geohashRuleSchema, isIndexRule, wordsRuleSchema } from '../../common/derived-rules.ts';
-import { type Mapping, MAPPING_VERSION, mappingFields, propertyRuleSchema } from '../../common/mapping.ts';
+import {
+  type Mapping,
+  MAPPING_VERSION,
+  mappingFields,
+  PROPERTY_TYPES,
+  propertyRuleSchema,
+} from '../../common/mapping.ts';
 import { Failure } from '../../common/problems.ts';
 
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
@@ -45,12 +51,16 @@ const TEXT_FIELDS = new Set<unknown>([
   'fromNamespace',
 ]);
 
+const typeSchema = z.enum([...PROPERTY_TYPES, 'words', 'geohash']);
+const ruleSchema = z.discriminatedUnion('type', [propertyRuleSchema, wordsRuleSchema, geohashRuleSchema], {
+  // An enum's own complaint lists the types, and does not speak of a "discriminator".
+  error: ({ code }) => (code === 'invalid_union' ? typeSchema.safeParse(null).error!.issues[0]!.message : undefined),
+});
+
 export const mappingFileSchema = z.strictObject({
   longshore: z.literal(MAPPING_VERSION),
   ...mappingFields,
-  properties: z
-    .record(z.string(), z.discriminatedUnion('type', [propertyRuleSchema, wordsRuleSchema, geohashRuleSchema]))
-    .default({}),
+  properties: z.record(z.string(), ruleSchema).default({}),
 });
 
 /** Where a download leaves its mapping, and where an upload looks for one. */

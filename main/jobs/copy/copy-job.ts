@@ -5,7 +5,7 @@ import { packMutations, rowsOf, upsertOf } from '../../datastore/wire/mutations.
 import { hasHook } from '../../mapping/conversions/attached.ts';
 import { HASH_WORDS } from '../../mapping/key-hash.ts';
 import type { Transfer } from '../../mapping/transfer.ts';
-import { openCounters } from '../counters/counting.ts';
+import { openCounters } from '../counters/opening.ts';
 import { chooseIfExists, WHEN_CHANGED } from '../existing.ts';
 import type { JobBehaviour } from '../job-behaviour.ts';
 import { KeyTable } from '../key-table.ts';

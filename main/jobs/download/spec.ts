@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { withSourcesStored } from '../../../common/derived.ts';
 import type { OutputEncoding } from '../../../common/encodings.ts';
 import {
   formatNamed,
@@ -83,7 +84,8 @@ export function downloadSpec(
   attached?: Attached,
 ): DownloadSpec {
   const request = withMappingsWriting(given);
-  const { kinds, where, mapping, shape, overwrite = false, append } = request;
+  const mapping = request.mapping && withSourcesStored(request.mapping);
+  const { kinds, where, shape, overwrite = false, append } = request;
   const isServer = isDatabaseUrl(request.file);
   const file = isServer ? request.file : path.resolve(request.file);
   const byHook = !isServer && hasHook(attached, 'output');
@@ -111,7 +113,7 @@ export function downloadSpec(
   const hasFormats = (shape?.dateFormat ?? shape?.numberFormat ?? shape?.formats?.[0]) !== undefined;
   if (!isTable && (hasFormats || (attached?.blobs && !byHook))) throw new Failure({ code: 'needsTable' });
   const shaping = {
-    choice: choiceOf(request),
+    choice: choiceOf({ ...request, mapping }),
     mapping,
     shape,
     filesEveryBlob: request.attachments?.blobs !== undefined,

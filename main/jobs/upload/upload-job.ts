@@ -9,7 +9,7 @@ import { confirmUnchanged, sameStamp, stampOf } from '../../formats/input.ts';
 import type { Block, Position } from '../../formats/records.ts';
 import { isRepeatable } from '../../mapping/conversions/attached.ts';
 import { dropJoins, withKeptJoins } from '../attachments/attach.ts';
-import { openCounters } from '../counters/counting.ts';
+import { openCounters } from '../counters/opening.ts';
 import { chooseIfExists, WHEN_CHANGED } from '../existing.ts';
 import type { JobBehaviour } from '../job-behaviour.ts';
 import type { ScanPosition } from '../scan/scan.ts';
