@@ -84,7 +84,12 @@ async function remembering(
 async function formatOfDump(file: string): Promise<'dump' | 'entities'> {
   await stampOf(file);
   await using input = await openInput(file);
-  return (await readAt(input, 0, SQLITE_MARK.length)).toString('latin1') === SQLITE_MARK ? 'dump' : 'entities';
+  const opening = (await readAt(input, 0, SQLITE_MARK.length)).toString('latin1');
+  if (opening === SQLITE_MARK) return 'dump';
+  // Text that is not JSON is a table whose config was forgotten. Anything else may be compressed.
+  if (/^(?:\xef\xbb\xbf)?\s*(?!BZh\d|PK[\0-\x08])[\w"'<]/.test(opening))
+    throw new Failure({ code: 'configNeeded', file });
+  return 'entities';
 }
 
 function pastTheHeader(mapping: Mapping): Mapping {
@@ -99,14 +104,15 @@ export const uploadData: Handler = async ([folder], options: OldOptions) => {
   const file = options.filename!;
   const given = options.config_file === undefined ? undefined : await configured(options, 'upload', partition);
   const mapping = given && (options.has_header || options.csv_has_header) ? pastTheHeader(given) : given;
+  const format = mapping ? undefined : await formatOfDump(file);
   if (!mapping && options.kind !== undefined) tell(say.bulkloader.told.everyKind);
-  const isAppending = mapping?.key === 'auto' && !mapping.bulkloader?.hooks?.includes('record');
+  const isAppending = mapping?.key === 'auto' && options.hooks === undefined;
   const replacing: Options = {
     ...own,
     append: true,
     ifExists: isAppending ? undefined : 'replace',
     duplicates: 'last',
-    format: mapping ? undefined : await formatOfDump(file),
+    format,
   };
   return remembering(options, own, { type: 'upload', kind: mapping?.kind }, (follow) =>
     runUpload(file, mapping, replacing, follow),

@@ -71,9 +71,9 @@ export interface Config extends z.infer<typeof configSchema> {
   readonly locate: (place: Place, problem: Problem) => Problem;
 }
 
-export async function readConfig(file: string): Promise<Config> {
+export async function readConfig(file: string, shownAs = file): Promise<Config> {
   if (/\.py$/i.test(file)) throw new Failure({ code: 'configIsPython', file });
-  return parseConfig(await readYamlText(file), file);
+  return parseConfig(await readYamlText(file), shownAs);
 }
 
 /** Every setting is taken as it is spelled, where YAML 1.1 would make False of a column named `no`. */

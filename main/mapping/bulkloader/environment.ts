@@ -4,18 +4,19 @@ import type { BulkloaderSettings } from '../../../common/bulkloader.ts';
 import { propertyRuleSchema } from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { Partition } from '../../datastore/values.ts';
-import { renewBudget } from '../python/budget.ts';
+import { inTime, ROW_SECONDS } from '../conversions/time-limit.ts';
 import { BUILTINS } from '../python/builtins.ts';
 import { percentFormat } from '../python/formatting.ts';
 import { define, defineAll } from '../python/functions.ts';
 import { compileSyntax } from '../python/interpreter.ts';
 import { LIBRARY } from '../python/library.ts';
-import { text } from '../python/members.ts';
+import { text } from '../python/text-methods.ts';
 import { dictIn } from '../python/operators.ts';
 import { parseExpression } from '../python/syntax.ts';
 import { fail } from '../python/text.ts';
 import { moduleOf, own, type Py, PyObject, tuple } from '../python/values.ts';
 import { DATASTORE_TYPES, keyClass, userClass } from './datastore-types.ts';
+import { attempt } from './running.ts';
 import { applyTransform, asTransform, recordIn, stateMember } from './state.ts';
 import type { Surroundings } from './storing.ts';
 import { transformModule } from './transforms.ts';
@@ -112,8 +113,10 @@ export function environment(
   };
   return (source) => {
     if (source.length > MAX_EXPRESSION_LENGTH) throw new Failure({ code: 'pythonTooMuch' });
-    renewBudget();
-    return asTransform(compileSyntax(parseExpression(source), { locals: [], global })([]));
+    const evaluate = (): PyObject => asTransform(compileSyntax(parseExpression(source), { locals: [], global })([]));
+    const result = inTime(ROW_SECONDS.patterns, () => attempt(source, evaluate));
+    if ('code' in result) throw new Failure(result);
+    return result;
   };
 }
 

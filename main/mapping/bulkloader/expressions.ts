@@ -4,6 +4,9 @@ import { descendants, parseExpression, stringValue } from '../python/syntax.ts';
 export const literal = (text: string | undefined): string =>
   text === undefined ? 'None' : `'${text.replace(/[\\']/g, '\\$&').replaceAll('\n', '\\n').replaceAll('\r', '\\r')}'`;
 
+/** A comment in an expression must not reach past it. */
+export const enclosed = (source: string): string => (source.includes('#') ? `(${source}\n)` : source);
+
 /** `helpers.to_list(str)` is `to_list_str`: the same function with other arguments is another hook. */
 export function hookNameOf(source: string): string {
   const words = source.replace(/^\s*lambda\b[^:]*:|\w+\s*\.(?=\s*[a-z_])/gi, '').match(/\w+/g) ?? [];

@@ -1,19 +1,17 @@
 // The rules of a mapping that read a record as the bulk loader did.
-import { columnsUsed, KEY_COLUMN, type Mapping, type PropertyRule } from '../../../common/mapping.ts';
+import { KEY_COLUMN, type Mapping, type PropertyRule } from '../../../common/mapping.ts';
 import { Failure, type Problem } from '../../../common/problems.ts';
-import { absentColumns } from '../../../common/transformers.ts';
 import { checkKeyPath, checkValue } from '../../datastore/limits.ts';
 import { type KeyPath, type Partition, samePartition, type Value } from '../../datastore/values.ts';
 import { type Cells, SORT, sortAt } from '../../formats/records.ts';
 import { nameFinder } from '../columns.ts';
-import type { Attached } from '../conversions/attached.ts';
 import { compileSteps } from '../conversions/steps.ts';
 import type { Misfit } from '../keys.ts';
 import { shown } from '../python/text.ts';
 import { type Py, PyObject, Stored } from '../python/values.ts';
 import { identifierOf } from './datastore-types.ts';
 import { environment } from './environment.ts';
-import { attempt, requireHooks } from './running.ts';
+import { attempt } from './running.ts';
 import { applyTransform, NODE, stateOf } from './state.ts';
 import { toValue, withoutPrefix } from './storing.ts';
 
@@ -72,12 +70,7 @@ function pathFrom(given: Py, kind: string, home: Partition): KeyPath {
 }
 
 /** Undefined where the mapping has none. */
-export function pythonRules(
-  mapping: Mapping,
-  columns: readonly string[],
-  home: Partition,
-  attached?: Attached,
-): PythonRules | undefined {
+export function pythonRules(mapping: Mapping, columns: readonly string[], home: Partition): PythonRules | undefined {
   const { kind, key, bulkloader: settings } = mapping;
   const pythonKey = key !== 'auto' && 'python' in key && key.python !== undefined ? key : undefined;
   const isXml = mapping.source?.format === 'xml';
@@ -90,12 +83,6 @@ export function pythonRules(
   if (!settings && !pythonKey && !mapping.properties.some(isMine)) return undefined;
   if (pythonKey && mapping.parent?.length) throw new Failure({ code: 'parentAndPath' });
   if (pythonKey?.prefix) throw new Failure({ code: 'rivalOptions', name: KEY_COLUMN, options: ['python', 'prefix'] });
-  requireHooks(settings, ['record'], attached);
-
-  const absent = absentColumns(mapping, columns);
-  // One missing column is null, but a file with none of them is the wrong file.
-  if (columns.length > 0 && absent.length > 0 && absent.length === new Set(columnsUsed(mapping)).size)
-    throw new Failure({ code: 'missingColumns', missing: absent, present: columns.slice(0, 20) });
 
   const evaluate = environment(settings ?? {}, home);
   const find = nameFinder(columns);

@@ -1,5 +1,7 @@
 import type { BulkloaderSettings } from '../../../common/bulkloader.ts';
+import { columnsUsed, type Mapping } from '../../../common/mapping.ts';
 import { Failure, type Problem } from '../../../common/problems.ts';
+import { absentColumns } from '../../../common/transformers.ts';
 import type { Attached } from '../conversions/attached.ts';
 import { lastBegun } from '../conversions/time-limit.ts';
 import { renewBudget } from '../python/budget.ts';
@@ -30,4 +32,12 @@ export function requireHooks(
   throw new Failure(
     attached?.hooks ? { code: 'noSuchHook', name, file: attached.hooks.file } : { code: 'hooksNeeded', name },
   );
+}
+
+/** What an upload by a translated config must have. A missing column is null, but a file with none is the wrong file. */
+export function checkTranslated(mapping: Mapping, columns: readonly string[], attached?: Attached): void {
+  requireHooks(mapping.bulkloader, ['record'], attached);
+  const missing = absentColumns(mapping, columns);
+  if (columns.length > 0 && missing.length > 0 && missing.length === new Set(columnsUsed(mapping)).size)
+    throw new Failure({ code: 'missingColumns', missing, present: columns.slice(0, 20) });
 }

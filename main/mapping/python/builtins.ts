@@ -1,7 +1,7 @@
 import { spend, STEP } from './budget.ts';
 import { define, defineAll, invoke } from './functions.ts';
 import { compileSyntax } from './interpreter.ts';
-import { decode, stripped, TEXT_METHODS } from './members.ts';
+import { decode, stripped, TEXT_METHODS } from './text-methods.ts';
 import { arithmetic, bounded, dictIn, dictKey, order, signed } from './operators.ts';
 import { descendants, parseExpression } from './syntax.ts';
 import { fail, indexOf, itemsOf, repr, str, textOf } from './text.ts';

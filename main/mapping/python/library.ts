@@ -7,7 +7,7 @@ import { clockTime } from '../cells/clock-time.ts';
 import { deeper, spend, STEP } from './budget.ts';
 import { literalEval, toFloat, toInteger } from './builtins.ts';
 import { define, defineAll } from './functions.ts';
-import { bytesIn, fromBase64, text, TEXT_METHODS } from './members.ts';
+import { bytesIn, fromBase64, text, TEXT_METHODS } from './text-methods.ts';
 import { order } from './operators.ts';
 import { re } from './patterns.ts';
 import { fail, floatText, indexOf, itemsOf, str } from './text.ts';

@@ -2,7 +2,7 @@
 import { spend, STEP } from './budget.ts';
 import { absent } from './formatting.ts';
 import { define, defineAll, invoke } from './functions.ts';
-import { text } from './members.ts';
+import { text } from './text-methods.ts';
 import { fail, indexOf } from './text.ts';
 import { moduleOf, type Py, PyObject, tuple } from './values.ts';
 

@@ -48,6 +48,8 @@ export const bulkloaderProblems = {
     `${file} is a config in Python, which Longshore cannot run. Make a bulkloader.yaml with create_bulkloader_config, and move a Loader's own code into hooks.`,
   configIsNoMapping: ({ file }: File) =>
     `${file} is a bulk loader config. Give it to upload_data or download_data as --config_file. In the window, choose "Use a bulkloader.yaml" in the first step.`,
+  configNeeded: ({ file }: File) =>
+    `${file} is not a dump. Give --config_file and --kind, or use longshore upload, which needs no config.`,
   noSuchTransformer: ({ name, names: known }: { name: string | null; names: readonly string[] }) =>
     `${name === null ? 'Choose a transformer with --kind.' : `The config has no transformer for "${name}".`} It has ${names(known)}.`,
   noApplication: ({ url }: { url: string }) =>
@@ -105,7 +107,7 @@ export const bulkloader = {
     elsewhere: (problem: string) => `In another transformer, which this job does not use: ${problem}`,
     ended: (job: string, file: string) => `${file} belongs to the job ${job}, which has ended. Remove it to run again.`,
     absent: (columns: readonly string[]) =>
-      `The file has no column ${names(columns)}. As in the bulk loader, that reads as null, and a null key gets an automatic ID.`,
+      `The file has no column ${names(columns)}. As in the bulk loader, that reads as null, which for a key means automatic IDs.`,
     reading: (amount: number, isAtLeast: boolean, place: string) =>
       `Reading ${isAtLeast ? 'at least ' : ''}${entities(amount)} in ${place}. Use --sample N to read fewer.`,
     progress: 'Reading entities',

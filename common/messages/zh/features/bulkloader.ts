@@ -34,6 +34,7 @@ export const bulkloaderProblems: typeof english.bulkloaderProblems = {
     `${file} 是用 Python 写的配置，Longshore 无法运行。请用 create_bulkloader_config 生成 bulkloader.yaml，并把 Loader 中您自己的代码移到钩子里。`,
   configIsNoMapping: ({ file }) =>
     `${file} 是批量加载器的配置。请通过 --config_file 交给 upload_data 或 download_data；在窗口中，请在第一步选择“使用 bulkloader.yaml”。`,
+  configNeeded: ({ file }) => `${file} 不是转储。请指定 --config_file 和 --kind，或改用无需配置的 longshore upload。`,
   noSuchTransformer: ({ name, names: known }) =>
     `${name === null ? '请用 --kind 选择一个转换器。' : `配置中没有“${name}”的转换器。`}现有的转换器为${names(known)}。`,
   noApplication: ({ url }) => `从 ${url} 看不出所属的项目。请加上 --application 项目。`,
