@@ -38,6 +38,7 @@ const NEEDS_THE_USER = new Set<ProblemCode>([
   'noSuchRow',
   'badMapping',
   'configIsPython',
+  'configNeeded',
   'configIsNoMapping',
   'noSuchTransformer',
   'noApplication',

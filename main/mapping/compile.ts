@@ -58,7 +58,7 @@ export function compile({ mapping, columns: own, habits, partition, nests, attac
   const findJoined = nameFinder(joined.map(({ name }) => name));
   const paths = nests ? pathsIn(mapping, own).filter(({ name }) => findJoined(name) === undefined) : [];
   const columns = [...own, ...[...paths, ...joined].map(({ name }) => name)];
-  const python = pythonRules(mapping, columns, partition, attached);
+  const python = pythonRules(mapping, columns, partition);
   const place = bindColumns(python?.strict ?? mapping, columns);
   const settingFor = (column = ''): Setting => {
     const context = {

@@ -90,7 +90,13 @@ export class MappingEdits {
   }
 
   withProperty(place: number, rule: PropertyRule): Mapping {
-    return this.with({ properties: this.#mapping.properties.with(place, rule) });
+    const { properties, output } = this.#mapping;
+    const was = properties[place]!;
+    // An output column follows a property that is renamed, even by way of an empty name.
+    const following = output?.map((each) =>
+      rule.name && (was.name ? each.from === was.name : each.column === was.from) ? { ...each, from: rule.name } : each,
+    );
+    return this.with({ properties: properties.with(place, rule), output: following });
   }
 
   withoutProperty(place: number): Mapping {

@@ -11,7 +11,7 @@ import { fileOf, lines, scratch } from '../support/files.ts';
 const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8');
 /** Names, types and formats that are the same in every language. */
 const NOT_TRANSLATED =
-  /^(?:Longshore|Datastore|Google|Cloud|Excel|HTTP|JSON|places|rows|towns|gcloud|auth|application|default|login|credentials|json|Shift|Windows|windows|with|null|true|false|Asia|Blob)$/;
+  /^(?:Longshore|Datastore|Google|Cloud|Excel|HTTP|JSON|places|rows|towns|gcloud|auth|application|default|login|credentials|json|Shift|Windows|windows|with|null|true|false|Asia|Blob|Python|JavaScript|TypeScript|record|entity|hooks)$/;
 
 function flawsOn(page: Page) {
   return page.evaluate(async () => {
@@ -94,6 +94,12 @@ for (const locale of ['en-US', 'zh-CN']) {
       ),
     );
     await look('file');
+    await pickInDialogs(
+      app,
+      fileOf('transformers: [{ kind: 镇, connector: csv, post_import_function: a.b }]', 'c.yaml'),
+    );
+    await go(say.bulkloader.window.open, 'transformers');
+    await press(page, say.bulkloader.window.cancel);
     await go(words.continue, 'destination');
     await go(words.target.addButton, 'connection');
     await page.keyboard.press('Escape');

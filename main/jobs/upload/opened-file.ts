@@ -9,6 +9,7 @@ import { detectLayout } from '../../formats/detect.ts';
 import { dataFileOf, firstBlock, readerFor } from '../../formats/index.ts';
 import { stampOf } from '../../formats/input.ts';
 import { type Block, hasCells, type InputRecord } from '../../formats/records.ts';
+import { checkTranslated } from '../../mapping/bulkloader/running.ts';
 import { nameFinder, unmappedColumns } from '../../mapping/columns.ts';
 import { compile, type Conversion } from '../../mapping/compile.ts';
 import type { Attached } from '../../mapping/conversions/attached.ts';
@@ -104,6 +105,7 @@ export function conversionFor(opened: OpenedFile, given: Mapping, target: Target
     attached,
     ...((layout.format === 'json' || layout.format === 'ndjson') && { nests: true }),
   };
+  checkTranslated(mapping, layout.columns, attached);
   compile(conversion);
   const find = nameFinder(layout.columns);
   // Only where the first block is the whole file can an unnamed column be known to be empty.

@@ -139,12 +139,14 @@ export function PropertyOptions({ label, ...props }: Props & { label: string }):
               onChange={({ target }) => onChange({ ...rule, split: target.value || undefined })}
             />
           )}
-          <ChoiceSelect
-            label={words.empty}
-            choices={words.empties}
-            value={rule.empty ?? 'null'}
-            onChange={(empty) => onChange({ ...rule, empty: empty === 'null' ? undefined : empty })}
-          />
+          {!rule.python && (
+            <ChoiceSelect
+              label={words.empty}
+              choices={words.empties}
+              value={rule.empty ?? 'null'}
+              onChange={(empty) => onChange({ ...rule, empty: empty === 'null' ? undefined : empty })}
+            />
+          )}
           {readsOneColumn(rule) && (
             <ChoiceSelect
               label={words.from}
