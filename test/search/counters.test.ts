@@ -125,6 +125,23 @@ test.for(['cancel', 'undo'])('a job that is stopped half way is counted as far a
   );
 });
 
+test('a long job adds as it goes, and each round once across a pause', async () => {
+  const place = newPlace();
+  const jobs = jobsAt(place);
+  const file = lines('id,city,price,padding', 12_000, (id) => `${id},c${id % 2},0.1,${'.'.repeat(300)}`);
+  const id = await jobs.create(file, `skip: [padding]\n${PLAIN}${COUNTERS}`, { pace: { mode: 'fast', rate: 4000 } });
+  const pausing = new AbortController();
+  const running = runJob(id, { signal: pausing.signal });
+  await expect.poll(() => place.read('Rows'), { timeout: 30_000 }).not.toEqual([]);
+  pausing.abort();
+  expect((await running).state).toBe('paused');
+  await runJob(id);
+  expect([await jobs.totals('Rows'), await jobs.totals('Sums')]).toEqual([
+    { c0: '6000', c1: '6000' },
+    { c0: '600', c1: '600' },
+  ]);
+});
+
 test('groups come from the key or a list, however long or many', async () => {
   const jobs = jobsAt(newPlace());
   const tags = [...Array.from({ length: 60 }, (_, at) => `t${at}`), '长'.repeat(600), '长'.repeat(601)];

@@ -136,6 +136,10 @@ test('any text has the terms that a search for any of its words will seek', asyn
   );
 });
 
+test('a megabyte of marks, or of one word, is indexed like any other text', () => {
+  expect(termsOf(`a${'\u0301\u0316'.repeat(250_000)} ${'b'.repeat(1e6)}`)).toEqual(['a', 'b'.repeat(64)]);
+});
+
 test('a passage is where the most words meet, and marks them as they were written', () => {
   const text = `Straße alone. ${'filler '.repeat(60)}The ﬁnal STRAßE of 北京大学, ${'more '.repeat(60)}`;
   const passage = passageOf(text, wordsOf('strasse final 北京'));

@@ -15,16 +15,26 @@ const CHECK_EVERY_MS = 500;
 /** A list of amounts for each counter. */
 export type Round = readonly GroupAmounts[];
 
-export interface Counting {
+interface Counting {
   readonly counters: readonly Counter[];
-  /** What is added before any unit: a count afresh first takes back what its kind had added. */
-  readonly opening: Round;
-  /** The last unit of the latest round, and that round until it has been added. */
-  readonly upTo: number;
-  readonly adding: Round | undefined;
-  readonly isComplete: boolean;
   /** Counters that know nothing of the entities that were stored before the job. */
   readonly partial: readonly string[];
+  readonly isComplete: boolean;
+}
+
+interface LatestRound {
+  /** Its last unit. */
+  readonly upTo: number;
+  /** Undefined once it has been added. */
+  readonly adding: Round | undefined;
+}
+
+/** A job with counters has these from its first run. Rounds can be large, so snapshots read only `counting`. */
+export interface CountingEntries {
+  counting?: Counting;
+  /** What is added before any unit: a count afresh first takes back what its kind had added. */
+  openingRound?: Round;
+  latestRound?: LatestRound;
 }
 
 /** Those of a unit's shares that count, going by what became of its rows. */
@@ -34,9 +44,9 @@ export function dueShares(journal: Journal, unit: number): Share[] {
   return shares.filter(([row]) => row < 0 || sizeOf(receipt.keys, row) === 0 || outcomeOf(row) === 'written');
 }
 
-function nextRound(journal: Journal, counting: Counting, before: number): Counting | undefined {
+function nextRound(journal: Journal, after: number, before: number): LatestRound | undefined {
   const shares: Share[][] = [];
-  let { upTo } = counting;
+  let upTo = after;
   let size = 0;
   for (const unit of journal.unitsAfter(upTo)) {
     if (unit >= before || size >= MAX_ROUND_SHARES) break;
@@ -44,10 +54,12 @@ function nextRound(journal: Journal, counting: Counting, before: number): Counti
     size += shares.at(-1)!.length;
     upTo = unit;
   }
-  if (upTo === counting.upTo) return undefined;
+  if (upTo === after) return undefined;
   const byCounter = Map.groupBy(shares.flat(), ([, counter]) => counter);
-  const adding = counting.counters.map((_, at) => summed((byCounter.get(at) ?? []).map(([, , ...amount]) => amount)));
-  return { ...counting, upTo, adding };
+  const adding = journal
+    .get('counting')!
+    .counters.map((_, at) => summed((byCounter.get(at) ?? []).map(([, , ...amount]) => amount)));
+  return { upTo, adding };
 }
 
 /** Called before each addition with the number of its writes. */
@@ -55,10 +67,11 @@ type Admit = (writes: number) => Promise<void>;
 
 /** Adds the shares of every unit numbered below `before`. */
 async function addUnits(link: Link, journal: Journal, before: number, admit?: Admit): Promise<void> {
-  for (let counting = journal.get('counting'); counting; counting = nextRound(journal, counting, before)) {
-    const { counters, upTo, adding } = counting;
+  const { counters } = journal.get('counting')!;
+  for (let round = journal.get('latestRound'); round; round = nextRound(journal, round.upTo, before)) {
+    const { upTo, adding } = round;
     if (!adding) continue;
-    journal.setDurably('counting', counting);
+    journal.setDurably('latestRound', round);
     const additions: Promise<void>[] = [];
     for (const [at, amounts] of adding.entries()) {
       for (let start = 0; start < amounts.length; start += GROUPS_PER_ADDITION) {
@@ -70,7 +83,7 @@ async function addUnits(link: Link, journal: Journal, before: number, admit?: Ad
       }
     }
     await Promise.all(additions);
-    journal.set('counting', { ...counting, adding: undefined });
+    journal.set('latestRound', { upTo, adding: undefined });
   }
 }
 

@@ -15,7 +15,9 @@ export function beginCounting(
   partial: readonly string[] = [],
 ): void {
   const opening: Round = earlier.map((amounts) => amounts.map(([group, amount]) => [group, negated(amount)]));
-  journal.setDurably('counting', { counters, opening, upTo: 0, adding: opening, isComplete: false, partial });
+  journal.set('openingRound', opening);
+  journal.set('latestRound', { upTo: 0, adding: opening });
+  journal.setDurably('counting', { counters, partial, isComplete: false });
 }
 
 /**

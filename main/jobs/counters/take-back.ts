@@ -16,7 +16,7 @@ export async function openTakingBack(context: WorkContext, of: string): Promise<
   const counting = earlier.get('counting');
   if (!counting || context.journal.get('counting')) return;
   await completeCounting(context, earlier);
-  beginCounting(context.journal, counting.counters, counting.opening);
+  beginCounting(context.journal, counting.counters, earlier.get('openingRound')!);
 }
 
 /**

@@ -7,6 +7,8 @@ const WORD = new RegExp(`[${LETTER}&&${UNSPACED}]+|[${LETTER}--${UNSPACED}]+`, '
 const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, 'v');
 /** A zero-width space parts words; soft hyphens, joiners and variation selectors do not. */
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}--\u200b]/gv;
+/** Sorting marks takes the square of their number, and Unicode's stream-safe form allows 30 in a row. */
+const PILED_MARKS = /([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+/gu;
 const ACCENTED = /([\p{sc=Latin}\p{sc=Greek}])\p{Mn}+/gu;
 
 /** Far below the limit on an indexed value. A longer word is found by its start, and then compared whole. */
@@ -14,7 +16,7 @@ const TERM_CHARACTERS = 64;
 
 /** Removes differences of width, case and accent. Going through upper case makes "ß" and "ss" the same. */
 export function fold(text: string): string {
-  const bare = text.normalize('NFKD').replace(INVISIBLE, '').replace(ACCENTED, '$1');
+  const bare = text.replace(PILED_MARKS, '$1').normalize('NFKD').replace(INVISIBLE, '').replace(ACCENTED, '$1');
   return bare.toLowerCase().toUpperCase().toLowerCase().replaceAll('ς', 'σ').normalize('NFC');
 }
 
