@@ -4,7 +4,7 @@ import type { Problem } from '../../common/problems.ts';
 import type { Target } from '../../common/target.ts';
 import type { RampState } from '../pacing/ramp.ts';
 import type { CopySpec } from './copy/copy-job.ts';
-import type { Counting } from './counters/counting.ts';
+import type { CountingEntries } from './counters/counting.ts';
 import type { DeleteSpec } from './delete-job.ts';
 import type { DownloadSpec } from './download/spec.ts';
 import type { ReviewSpec } from './review-jobs.ts';
@@ -54,7 +54,7 @@ export interface JobStatus {
 }
 
 /** The journal's named entries. Any process may set `pace` and `wish`, which the runner polls. */
-export interface JobEntries {
+export interface JobEntries extends CountingEntries {
   heading: JobHeading;
   spec: JobSpec;
   file: string | null;
@@ -62,6 +62,4 @@ export interface JobEntries {
   pace: Pace;
   wish: 'pause' | 'cancel' | null;
   expected: number | null;
-  /** Only in a job with counters, from its first run. */
-  counting?: Counting;
 }
