@@ -116,6 +116,20 @@ test('a place and a distance are read as people type them, or refused', () => {
     expect(() => parseCircle('0,0', within)).toThrow('badDistance');
 });
 
+test('a point that a merge or a copy moves is found at its new place, though their mappings have no index', async () => {
+  const jobs = jobsAt(newPlace());
+  const idsNear = async (near: string) => (await jobs.search({ near, within: '1km' })).map(({ id }) => id);
+  await jobs.upload(csvOf('id,lat,lon', [[1, 10, 10]]), MAPPING);
+  await jobs.upload(
+    csvOf('id,lat,lon,next', [[1, 20, 20, '30, 30']]),
+    MAPPING.replace(/cell: .*/, 'next: { type: string }'),
+    { ifExists: 'merge' },
+  );
+  expect(await idsNear('20,20')).toEqual([1]);
+  await jobs.copy('properties: { location: { from: next, type: geo } }');
+  expect([await idsNear('20,20'), await idsNear('30,30')]).toEqual([[], [1]]);
+});
+
 test('the command gives distances, and a download keeps their order and the limit', async () => {
   const place = newPlace();
   await jobsAt(place).upload(

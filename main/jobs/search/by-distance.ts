@@ -5,10 +5,10 @@ import type { Encoded } from '../../datastore/store.ts';
 import { makeValue } from '../../datastore/values.ts';
 import { decodeEntity } from '../../datastore/wire/decode.ts';
 import { byName } from '../../datastore/wire/encode.ts';
+import type { CellIndex } from '../../mapping/search/cell-index.ts';
 import type { Circle } from '../../mapping/search/circle.ts';
 import { courseTo, rangesAround } from '../../mapping/search/geohash.ts';
 import { type Link, readPages } from '../reads.ts';
-import type { CellIndex } from './discover.ts';
 
 const PAGE_SIZE = 300;
 /** Shares of the radius. Each circle has a sixteenth of the area of the next, so little is read twice. */

@@ -3,7 +3,7 @@ import { Failure } from '../../../common/problems.ts';
 import { type Readiness, USUAL_NAMES } from '../../../common/search.ts';
 import { type Entity, makeValue } from '../../datastore/values.ts';
 import { decodeEntity } from '../../datastore/wire/decode.ts';
-import { geohashOf } from '../../mapping/search/geohash.ts';
+import { cellIndexesOf } from '../../mapping/search/cell-index.ts';
 import { LABEL_START, wordIndexesOf } from '../../mapping/search/word-index.ts';
 import { groupOfShard } from '../counters/shards.ts';
 import { firstEntities, type Link, readPages } from '../reads.ts';
@@ -11,21 +11,6 @@ import { firstEntities, type Link, readPages } from '../reads.ts';
 const SAMPLE = 20;
 /** How far a search looks for an index that has an unusual name and that only some entities have. */
 const DEEP_SAMPLE = 1000;
-
-export interface CellIndex {
-  readonly name: string;
-  /** The property that holds the point. */
-  readonly of: string;
-}
-
-export function cellIndexesOf({ properties }: Entity): CellIndex[] {
-  return [...properties].flatMap(([of, point]) => {
-    const cell = point.type === 'geo' && geohashOf(point.value);
-    return cell
-      ? [...properties].flatMap(([name, { value, indexed }]) => (indexed && value === cell ? [{ name, of }] : []))
-      : [];
-  });
-}
 
 const SORTS = {
   words: { indexesOf: wordIndexesOf, least: LABEL_START, missing: 'noWordIndex' },

@@ -1,8 +1,8 @@
 import type { ShownHit } from '../../../common/search.ts';
 import { shorten, showEntity } from '../../datastore/show.ts';
 import type { Entity } from '../../datastore/values.ts';
+import { cellIndexesOf } from '../../mapping/search/cell-index.ts';
 import { wordIndexesOf } from '../../mapping/search/word-index.ts';
-import { cellIndexesOf } from './discover.ts';
 import type { Hit } from './find.ts';
 
 const SUMMARY_LENGTH = 60;

@@ -2,13 +2,13 @@ import { type Field, fieldOf, sourcesOf } from '../../../common/derived.ts';
 import { isList, type Mapping } from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
 import { checkName } from '../../datastore/limits.ts';
-import { type Entity, makeValue } from '../../datastore/values.ts';
+import type { Entity } from '../../datastore/values.ts';
 import { decodeEntity } from '../../datastore/wire/decode.ts';
 import { encode, writeEntity } from '../../datastore/wire/encode.ts';
 import { mutationAt, type Mutations, rowsOf, upsertOf, writeMutation } from '../../datastore/wire/mutations.ts';
 import { WireWriter } from '../../datastore/wire/writer.ts';
+import { cellOf } from './cell-index.ts';
 import { valuesAt } from './fields.ts';
-import { geohashOf } from './geohash.ts';
 import { mayHaveParts, mayHaveWords, partsOf, wordIndexesOf, withWords } from './word-index.ts';
 
 /** A copy keeps the properties that its mapping does not name, so there any name is a field. */
@@ -59,13 +59,7 @@ export function compileIndexes(mapping: Mapping): (entity: Entity) => Entity {
   return (entity) => {
     if (entity.key!.path.at(-1)!.kind !== mapping.kind) return withWords(entity);
     const properties = new Map(entity.properties);
-    for (const { name, of } of cells) {
-      const point = properties.get(of);
-      properties.set(
-        name,
-        point?.type === 'geo' ? makeValue('string', geohashOf(point.value)) : makeValue('null', null),
-      );
-    }
+    for (const { name, of } of cells) properties.set(name, cellOf(properties.get(of)));
     const follow = (field: Field): Field =>
       typeof field === 'string' && valuesAt(entity, field).length === 0 ? fieldNamed(mapping, field) : field;
     const carried = wordIndexesOf(entity)

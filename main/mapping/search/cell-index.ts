@@ -1,0 +1,33 @@
+// A geohash has no label. It is known by being the geohash of one of its entity's points.
+import { type Entity, makeValue, type Value } from '../../datastore/values.ts';
+import { geohashOf } from './geohash.ts';
+
+export interface CellIndex {
+  readonly name: string;
+  /** The property that holds the point. */
+  readonly of: string;
+}
+
+export function cellIndexesOf({ properties }: Entity): CellIndex[] {
+  return [...properties].flatMap(([of, point]) => {
+    const cell = point.type === 'geo' && geohashOf(point.value);
+    return cell
+      ? [...properties].flatMap(([name, { value, indexed }]) => (indexed && value === cell ? [{ name, of }] : []))
+      : [];
+  });
+}
+
+export const cellOf = (point: Value | undefined): Value =>
+  point?.type === 'geo' ? makeValue('string', geohashOf(point.value)) : makeValue('null', null);
+
+/** Where a change moves a point and leaves its geohash as it was, the geohash follows. */
+export function withCellsMoved(before: Entity, after: Entity): Entity {
+  const moves = cellIndexesOf(before).flatMap(({ name, of }) => {
+    const point = after.properties.get(of);
+    const isKept = after.properties.get(name)?.value === before.properties.get(name)!.value;
+    return isKept && point?.type === 'geo' ? [[name, cellOf(point)] as const] : [];
+  });
+  // Two points that were in one cell do not tell which of them it is for.
+  const certain = moves.filter(([name]) => moves.filter(([other]) => other === name).length === 1);
+  return certain.length === 0 ? after : { key: after.key, properties: new Map([...after.properties, ...certain]) };
+}
