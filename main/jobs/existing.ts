@@ -6,6 +6,7 @@ import type { Encoded } from '../datastore/store.ts';
 import { decodeEntity } from '../datastore/wire/decode.ts';
 import { encode, writeEntity } from '../datastore/wire/encode.ts';
 import { type Mutation, upsertOf } from '../datastore/wire/mutations.ts';
+import { withCellsMoved } from '../mapping/search/cell-index.ts';
 import { withWords } from '../mapping/search/word-index.ts';
 import { type Changes, type Consequences, withConsequences } from './consequences.ts';
 import { countRecords, ownerOf } from './owners.ts';
@@ -29,7 +30,7 @@ export function resolveExisting(
   const old = decodeEntity(stored).properties;
   // An empty cell leaves the stored value alone.
   const merged = new Map([...old, ...[...changes].filter(([, value]) => value.type !== 'null')]);
-  const { properties } = withWords({ key, properties: merged });
+  const { properties } = withWords(withCellsMoved({ key, properties: old }, { key, properties: merged }));
   if (sameProperties(old, properties)) return undefined;
   return checkTotals({ key, properties }) ?? upsertOf(encode(writeEntity, { key, properties }));
 }

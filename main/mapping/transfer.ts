@@ -21,6 +21,7 @@ import { routeOf, setAt } from './conversions/embedding.ts';
 import { storedCells } from './conversions/stored-cells.ts';
 import { copyHook } from './hooks/copying.ts';
 import type { Misfit } from './keys.ts';
+import { withCellsMoved } from './search/cell-index.ts';
 import { compileIndexes } from './search/indexes.ts';
 import { withWords } from './search/word-index.ts';
 
@@ -160,7 +161,7 @@ export function compileTransfer(transfer: Transfer): (entity: Entity) => Entity 
     const mapped = remap ? remap(move(entity)) : move(entity);
     const made = hook && mapped && !('problem' in mapped) ? hook(mapped, entity) : mapped;
     if (!made || 'problem' in made) return made;
-    const result = index ? index(made) : made;
+    const result = index ? index(withCellsMoved(entity, made)) : made;
     const problem = checkEntity(result);
     return problem ? { column: undefined, problem } : result;
   };
