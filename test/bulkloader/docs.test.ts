@@ -62,4 +62,17 @@ describeOnDatabases(['mysql'], 'the example of a kind straight into a table', (s
       ['Tide', '2012 07', 'tide'],
     ]);
   });
+
+  test('works by a config too, and keeps no password', async () => {
+    setUp();
+    const database = await newDatabase(system);
+    run(`longshore download_data --config_file=bulkloader.yaml --filename=${database.place} --sandbox`);
+    expect(await database.run('SELECT taken FROM Photo ORDER BY id')).toEqual([['06 May 2011'], ['31 Jan 2012']]);
+    const kept = fs
+      .readdirSync(process.env.LONGSHORE_HOME!, { recursive: true, withFileTypes: true })
+      .filter((each) => each.isFile());
+    expect(
+      kept.filter(({ parentPath, name }) => fs.readFileSync(path.join(parentPath, name)).includes(PASSWORD)),
+    ).toEqual([]);
+  });
 });

@@ -138,6 +138,11 @@ describe('on import', () => {
     ]);
   });
 
+  test('an expression that would never end is stopped, even while the config loads', () => {
+    const endless = `re.match('(a+)+$', 'a' * 60 + '!') or int`;
+    expect(() => mappingIn(configOf([item('v', endless)]))).toThrow(/stopped after 5 seconds/);
+  });
+
   test('a byte order mark and a line separator change nothing', async () => {
     const config = configOf([item('a'), item('b')], {
       connector_options: { encoding: 'utf-8', import_options: { dialect: 'excel-tab' } },

@@ -9,6 +9,7 @@ import { Failure } from '../../../common/problems.ts';
 import { kindIdentity } from '../../../common/target.ts';
 import type { Direction } from '../../../common/transformers.ts';
 import { openInput, readAt, stampOf } from '../../formats/input.ts';
+import { keepPassword } from '../../formats/sql/passwords.ts';
 import { listJobs } from '../../jobs/history.ts';
 import { readConfig } from '../../mapping/bulkloader/config.ts';
 import { mappingOf, reportOn, transformerNamed } from '../../mapping/bulkloader/load.ts';
@@ -29,10 +30,13 @@ async function configured(options: OldOptions, direction: Direction, partition: 
   const { config_file: file, filename, hooks, loader_opts, exporter_opts } = options;
   const config = await readConfig(file!);
   const at = transformerNamed(config, options.kind, direction);
-  // A database's URL may hold a password, and the mapping is kept in the journal.
-  const state = { filename: isDatabaseUrl(filename!) ? undefined : filename, loader_opts, exporter_opts };
+  const state = { filename: keepPassword(filename!), loader_opts, exporter_opts };
   const isAsked = JSON.stringify(config.transformers[at]).includes('bulkload_state');
-  const settings = { partition, authDomain: options.auth_domain, state: isAsked ? withoutUndefined(state) : undefined };
+  const settings = {
+    partition,
+    authDomain: options.auth_domain,
+    state: isAsked ? Object.fromEntries(Object.entries(state).filter(([, text]) => text !== undefined)) : undefined,
+  };
   const mapping = mappingOf(
     config,
     at,
@@ -45,21 +49,20 @@ async function configured(options: OldOptions, direction: Direction, partition: 
   return mapping;
 }
 
-const withoutUndefined = (fields: object): Record<string, string> =>
-  JSON.parse(JSON.stringify(fields)) as Record<string, string>;
-
 /** The same --db_filename goes on with the job that it was first given to. */
 async function remembering(
   { filename, db_filename: progress = 'skip' }: OldOptions,
   own: Options,
   subject: { type: Direction; kind: string | undefined },
+  run: Parameters<Handler>[2],
   start: (follow: Follow) => Promise<number>,
 ): Promise<number> {
   const target = targetFrom(own);
+  const place = isDatabaseUrl(filename!) ? keepPassword(filename!) : path.resolve(filename!);
   const same = listJobs().filter(
     (job) =>
       job.type === subject.type &&
-      (job.file === path.resolve(filename!) || isDatabaseUrl(filename!)) &&
+      job.file === place &&
       kindIdentity(job.target, job.kind) === kindIdentity(target, subject.kind ?? job.kind),
   );
   if (own.dryRun) return start(followJob);
@@ -67,14 +70,14 @@ async function remembering(
     const id = readFileSync(progress, 'latin1').trim();
     const job = same.find((each) => each.id === id);
     if (!job) throw new Failure({ code: 'otherProgress', file: progress });
-    if (isUnfinished(job.state)) return resume([job.id], own, () => Promise.resolve(0));
+    if (isUnfinished(job.state)) return resume([job.id], own, run);
     tell(say.bulkloader.told.ended(job.id, progress));
     reportJob(job, own);
     return exitStatusOfJob(job);
   }
   // Starting over would store the rows with automatic IDs a second time.
   const begun = subject.type === 'upload' && same.find(({ state }) => isUnfinished(state));
-  if (begun) throw new Failure({ code: 'resumeInstead', job: begun.id, kind: begun.kind });
+  if (begun) throw new Failure({ code: 'uploadBegun', job: begun.id });
   return start((id, options) => {
     if (progress !== 'skip') writeFileSync(progress, `${id}\n`);
     return followJob(id, options);
@@ -99,9 +102,9 @@ function pastTheHeader(mapping: Mapping): Mapping {
   return mapping;
 }
 
-export const uploadData: Handler = async ([folder], options: OldOptions) => {
+export const uploadData: Handler = async ([folder], options: OldOptions, run) => {
   const { own, partition } = asOwnOptions(options, folder);
-  const file = options.filename!;
+  const file = keepPassword(options.filename!);
   const given = options.config_file === undefined ? undefined : await configured(options, 'upload', partition);
   const mapping = given && (options.has_header || options.csv_has_header) ? pastTheHeader(given) : given;
   const format = mapping ? undefined : await formatOfDump(file);
@@ -114,14 +117,14 @@ export const uploadData: Handler = async ([folder], options: OldOptions) => {
     duplicates: 'last',
     format,
   };
-  return remembering(options, own, { type: 'upload', kind: mapping?.kind }, (follow) =>
+  return remembering(options, own, { type: 'upload', kind: mapping?.kind }, run, (follow) =>
     runUpload(file, mapping, replacing, follow),
   );
 };
 
-export const downloadData: Handler = async ([folder], options: OldOptions) => {
+export const downloadData: Handler = async ([folder], options: OldOptions, run) => {
   const { own, partition } = asOwnOptions(options, folder);
-  const file = options.filename!;
+  const file = keepPassword(options.filename!);
   const mapping = options.config_file === undefined ? undefined : await configured(options, 'download', partition);
   const kinds = mapping ? [mapping.kind] : kindsIn(options.kind);
   // The old tool put blobs' files beside its output.
@@ -134,7 +137,7 @@ export const downloadData: Handler = async ([folder], options: OldOptions) => {
     overwrite: own.overwrite,
     format: mapping ? mapping.writing?.format : 'entities',
   };
-  return remembering(options, own, { type: 'download', kind: mapping?.kind }, (follow) =>
+  return remembering(options, own, { type: 'download', kind: mapping?.kind }, run, (follow) =>
     runSelection(fields, { ...own, kinds, allKinds: !kinds, blobs }, follow),
   );
 };

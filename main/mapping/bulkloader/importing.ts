@@ -6,6 +6,7 @@ import { type KeyPath, type Partition, samePartition, type Value } from '../../d
 import { type Cells, SORT, sortAt } from '../../formats/records.ts';
 import { nameFinder } from '../columns.ts';
 import { compileSteps } from '../conversions/steps.ts';
+import { lastBegun } from '../conversions/time-limit.ts';
 import type { Misfit } from '../keys.ts';
 import { shown } from '../python/text.ts';
 import { type Py, PyObject, Stored } from '../python/values.ts';
@@ -109,6 +110,7 @@ export function pythonRules(mapping: Mapping, columns: readonly string[], home: 
     return (cells) => {
       const field = fieldAt(cells, at);
       const text = field === null ? null : change(field);
+      lastBegun.text = text ?? '';
       return transform ? applyTransform(transform, text, transform.has.wantsState ? stateAt(cells) : null) : text;
     };
   };

@@ -7,7 +7,7 @@ import { storedTime } from '../python/library.ts';
 import { keyIn, memberOf } from '../python/members.ts';
 import { fromBase64, join, split, text } from '../python/text-methods.ts';
 import { itemAt } from '../python/operators.ts';
-import { compiledPattern, findAll, re } from '../python/patterns.ts';
+import { compiledPattern, findAll, matchesStart, re } from '../python/patterns.ts';
 import { fail, indexOf, itemsOf } from '../python/text.ts';
 import { strftime, timeReader } from '../python/time.ts';
 import { isDict, isList, isTrue, moduleOf, plain, type Py, PyObject, Stored, tuple } from '../python/values.ts';
@@ -151,9 +151,11 @@ const FACTORIES = defineAll({
       return found.length > 0 ? found : null;
     });
   },
-  'regexp_bool(regexp, flags?)'(pattern: Py, flags?: Py) {
-    const match = memberOf(compiledPattern(pattern, flags), 'match');
-    return define('regexp_bool(value)', (value: Py) => invoke(match, [value]) !== null, { gives: { type: 'boolean' } });
+  'regexp_bool(regexp, flags?)'(pattern: Py, flags: Py = 0n) {
+    compiledPattern(pattern, flags);
+    return define('regexp_bool(value)', (value: Py) => matchesStart(pattern, value, flags), {
+      gives: { type: 'boolean' },
+    });
   },
 
   'split_string(delimiter?, delimeter?)': (given?: Py, misspelled: Py = null) =>

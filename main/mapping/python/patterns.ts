@@ -73,13 +73,13 @@ const cache = new Map<string, RegExp>();
 
 function regExpOf(given: Py, givenFlags: Py, mode: 'g' | 'y'): RegExp {
   const { pattern = given, flags: own = givenFlags } = (given instanceof PyObject && given.has.members) || {};
-  const inline = [...text(pattern).matchAll(/\(\?([iLmsux]+)\)/g)].flatMap(([, letters]) => Array.from(letters!));
-  const flags = inline.reduce((all, letter) => all | FLAG_LETTERS[letter]!, indexOf(own, 're'));
-  const name = `${mode}${flags} ${text(pattern)}`;
+  const name = `${mode}${indexOf(own, 're')} ${text(pattern)}`;
   // Paid whether or not it is cached, so that a row's outcome does not depend on the rows before it.
   spend(name.length * STEP * STEP);
   if (!cache.has(name)) {
     if (cache.size >= MAX_CACHED) cache.clear();
+    const inline = [...text(pattern).matchAll(/\(\?([iLmsux]+)\)/g)].flatMap(([, letters]) => Array.from(letters!));
+    const flags = inline.reduce((all, letter) => all | FLAG_LETTERS[letter]!, indexOf(own, 're'));
     try {
       cache.set(name, new RegExp(respelled(text(pattern), flags), `${mode}v${flags & FLAGS.IGNORECASE ? 'i' : ''}`));
     } catch {
@@ -118,6 +118,9 @@ function matches(pattern: Py, subject: Py, flags: Py, limit: Py = 0n): RegExpExe
   }
   return found.slice(0, indexOf(limit, 're') || Infinity);
 }
+
+export const matchesStart = (pattern: Py, subject: Py, flags: Py): boolean =>
+  regExpOf(pattern, flags, 'y').test(text(subject));
 
 export function findAll(pattern: Py, subject: Py, flags: Py = 0n): Py[] {
   return matches(pattern, subject, flags).map((match) =>

@@ -1,5 +1,5 @@
-import { parser } from '@lezer/python';
 import { excerpt, Failure } from '../../../common/problems.ts';
+import { loadParser } from './grammar.cjs';
 import { bounded } from './operators.ts';
 
 /** A node of the grammar's tree, without its comments. */
@@ -28,9 +28,10 @@ function respelled(source: string): string {
 export function parseExpression(source: string): Syntax {
   // In brackets an expression may span lines.
   const text = `(${respelled(source)}\n)`;
+  const parser = loadParser();
   let cursor: ReturnType<ReturnType<typeof parser.parse>['cursor']>;
   try {
-    cursor = parser.configure({ strict: true }).parse(text).cursor();
+    cursor = parser.parse(text).cursor();
   } catch {
     throw badSyntax(source);
   }

@@ -56,6 +56,8 @@ export const bulkloaderProblems = {
     `${url} does not say which project it serves. Add --application PROJECT.`,
   developmentServer: ({ named }: { named: string }) =>
     `${named} means a development server, which Longshore does not reach through remote_api. Add --emulator HOST:PORT and --application PROJECT, or --sandbox.`,
+  uploadBegun: ({ job }: { job: string }) =>
+    `An unfinished job is uploading this file. Go on with "longshore resume ${job}", or end it with "longshore cancel ${job}" and start again.`,
   otherProgress: ({ file }: File) =>
     `${file} is not the progress of this job. Give another --db_filename, or remove that file to start afresh.`,
 };

@@ -40,6 +40,8 @@ export const bulkloaderProblems: typeof english.bulkloaderProblems = {
   noApplication: ({ url }) => `从 ${url} 看不出所属的项目。请加上 --application 项目。`,
   developmentServer: ({ named }) =>
     `${named} 指的是开发服务器，而 Longshore 不通过 remote_api 连接。请加上 --emulator 主机:端口 和 --application 项目，或使用 --sandbox。`,
+  uploadBegun: ({ job }) =>
+    `有一个未完成的任务正在上传此文件。请用“longshore resume ${job}”继续，或用“longshore cancel ${job}”结束它后重新开始。`,
   otherProgress: ({ file }) => `${file} 不是此任务的进度文件。请另行指定 --db_filename，或删除该文件后重新开始。`,
 };
 
