@@ -44,6 +44,7 @@ const NEEDS_THE_USER = new Set<ProblemCode>([
   'noApplication',
   'developmentServer',
   'otherProgress',
+  'uploadBegun',
   'pythonSyntax',
   'pythonUnknown',
   'pythonArguments',
