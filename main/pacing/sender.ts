@@ -67,6 +67,8 @@ export class Sender<Unit extends Outgoing> {
       capacity.concurrency * capacity.batchRows,
       (throttle.rateLimit()?.rate ?? Infinity) * LOOKAHEAD_SECONDS,
     );
+    // Workers' rows wait in Redis, where room is dearer.
+    if (capacity.granted !== undefined && rows - slowRows >= wanted / 2) return false;
     return rows - slowRows + coming.rows < wanted && bytes + coming.bytes < MAX_WAITING_BYTES;
   }
 

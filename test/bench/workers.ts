@@ -3,7 +3,7 @@ import { Redis } from 'ioredis';
 import { startRedis, startWorker } from '../support/fleet.ts';
 import { shapedLink } from '../support/shaped-link.ts';
 import { places } from './inputs.ts';
-import { at, clearHome, longshore, printTable, startNullServer } from './rig.ts';
+import { at, clearHome, longshore, median, printTable, startNullServer } from './rig.ts';
 import { placesMapping } from './uploads.ts';
 
 const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
@@ -18,13 +18,15 @@ export async function uploadOnWorkers(rows: number, count: number, bytesPerSecon
     const link = started.use(await shapedLink(server.address, { bytesPerSecond }));
     started.use(await startWorker(redis.url, at(link.address)));
   }
+  const client = started.adopt(new Redis(redis.url), (each) => each.disconnect());
+  const memory = async (name: string) => Number(new RegExp(`${name}:(\\d+)`).exec(await client.info('memory'))![1]);
+  const samples: number[] = [];
   clearHome();
   const upload = ['upload', places(rows), '--mapping', placesMapping(), ...at(server.address)];
+  started.use(setInterval(() => void memory('used_memory').then((bytes) => samples.push(bytes)), 250));
   const { seconds } = await longshore(...upload, '--redis', `redis://${starterLine.address}`);
   assert.equal(await server.takeCount(), rows);
-  const client = started.adopt(new Redis(redis.url), (each) => each.disconnect());
-  const peakBytes = Number(/used_memory_peak:(\d+)/.exec(await client.info('memory'))![1]);
-  return { seconds, peakBytes, ...starterLine.carried };
+  return { seconds, peakBytes: await memory('used_memory_peak'), usualBytes: median(samples), ...starterLine.carried };
 }
 
 export async function workers() {
@@ -44,8 +46,8 @@ export async function workers() {
 
   const table = [];
   for (const size of [100_000, 1_000_000]) {
-    const { seconds, peakBytes } = await uploadOnWorkers(size, 4, 2e6);
-    table.push([size, `${seconds.toFixed(1)} s`, megabytes(peakBytes)]);
+    const { seconds, usualBytes, peakBytes } = await uploadOnWorkers(size, 4, 2e6);
+    table.push([size, `${seconds.toFixed(1)} s`, megabytes(usualBytes), megabytes(peakBytes)]);
   }
-  printTable(['Places, on 4 workers at 2 MB/s', 'Time', "Redis's peak memory"], table);
+  printTable(['Places, on 4 workers at 2 MB/s', 'Time', "Redis's memory, median", 'Peak'], table);
 }

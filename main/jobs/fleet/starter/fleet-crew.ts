@@ -14,11 +14,10 @@ import type { Writable } from '../../write.ts';
 import { withAttached } from '../hooks.ts';
 import { type Call, PARKED_FIELDS, type Shelved } from '../protocol.ts';
 import { pickRows } from '../shelf.ts';
+import { askingAhead } from './asking-ahead.ts';
 import type { Answered, Dispatcher } from './dispatcher.ts';
 import type { Headcount } from './headcount.ts';
 
-/** How many inputs are given out ahead of the one that is awaited. With the sender's limits, this bounds the backlog. */
-const AHEAD = { least: 2, most: 64 };
 /** Under a cap, a call that no worker begins in this time is given back, so that late ones cannot go in a burst. */
 const BEGIN_WITHIN_MS = 1000;
 const RETRY_MS = 500;
@@ -80,28 +79,12 @@ export class FleetCrew implements Crew {
     const { dispatcher, headcount, courier } = this.#hiring;
     const setup = `setup/${++this.#setups}`;
     await dispatcher.guard(dispatcher.shelf.put([[setup, withAttached(given, undefined)]]));
-    const asked: { input: InputOf<Name>; answered: Promise<Answered>; isReady: boolean }[] = [];
-    let ahead = AHEAD.least;
-    const next = async (): Promise<[InputOf<Name>, OutputOf<Name>]> => {
-      const { input, answered, isReady } = asked.shift()!;
-      // More go out only while the job is waiting for them.
-      const most = Math.min(AHEAD.most, 2 * headcount.total('threads'));
-      ahead = Math.max(AHEAD.least, Math.min(most, ahead + (isReady ? -0.25 : 1)));
-      return [input, withStandIns(await answered)];
-    };
-    for await (const input of inputs) {
-      const sent = Promise.withResolvers<unknown>();
-      const answered = dispatcher.ask({ is: 'task', name, setup, input }, courier.signal, () =>
-        sent.resolve(undefined),
-      );
-      const entry = { input, answered, isReady: false };
-      answered.then(() => sent.resolve((entry.isReady = true)), sent.resolve);
-      asked.push(entry);
-      while (asked.length >= ahead) yield await next();
-      // One at a time, so that a slow line is not filled with more than it can carry in a few seconds.
-      await sent.promise;
-    }
-    while (asked.length > 0) yield await next();
+    yield* askingAhead(
+      inputs,
+      async (input, onSent) =>
+        withStandIns<OutputOf<Name>>(await dispatcher.ask({ is: 'task', name, setup, input }, courier.signal, onSent)),
+      () => headcount.total('threads'),
+    );
   }
 
   async run<Name extends StepName>(name: Name, input: InputOfStep<Name>): Promise<OutputOfStep<Name>> {
