@@ -66,6 +66,12 @@ properties: { price: { from: n, type: double, hook: twice }, day: { from: n, typ
   expect(totalsOf(await longshore('retry', uploaded.json.job, mended))).toMatchObject({ written: 3, rejected: 0 });
 });
 
+test('the file is run once, and what it leaves open does not keep the command from ending', async () => {
+  const code = `${LOGGING()} log('loaded'); setInterval(() => {}, 1000);`;
+  expect((await longshore('upload', fileOf('n\n1\n'), hooks(code), '--sandbox')).status).toBe(0);
+  expect(logged()).toEqual(['loaded', 'initialize false false', 'finalize true']);
+});
+
 test('a mapping runs no code by itself', async () => {
   hooks(`${LOGGING()} log('ran'); export const converters = { a: () => 1 };`);
   const mapping = mappingFile('properties: { n: { type: integer, hook: a } }');

@@ -117,6 +117,25 @@ test('a download follows keys, lists of keys and parents, and its file uploads b
   expect(totalsOf(back)).toEqual({ read: 4, written: 0, skipped: 4, rejected: 0 });
 });
 
+test.each(['csv', 'ndjson', 'xml', 'xlsx', 'db'])(
+  'a followed column in .%s is kept apart from stored ones',
+  async (ending) => {
+    const [place, other] = [newPlace(), newPlace('sandbox', { namespace: 'back' })];
+    await place.put([
+      { key: 'Author(1)', properties: { name: string('Ann'), born: integer(1950) } },
+      { key: 'Item(1)', properties: { by: keyTo(place, 'Author(1)'), 'by/born': string('stored') } },
+    ]);
+    const file = scratch(`out.${ending}`);
+    const follow = ['--follow', 'by/name', '--follow', 'by/born'];
+    expect((await longshore('download', file, '--kind', 'Item', follow, place.flags)).status).toBe(0);
+    expect((await longshore('inspect', file)).json.columns).toHaveLength(5);
+    await longshore('upload', file, other.flags);
+    expect(await other.read()).toEqual([
+      { __key__: 'Item(1)', by: { key: 'Author(1)', namespaceId: 'back' }, 'by/born': 'stored' },
+    ]);
+  },
+);
+
 describeOn(['datastore'], 'a join on download', (store) => {
   test('looks each key up once, in batches', async () => {
     const place = newPlace(store);

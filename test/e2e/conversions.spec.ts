@@ -80,7 +80,7 @@ test('a download follows a key, formats a date and files its blobs, but not whil
   await press(page, 'Done');
   await press(page, 'Continue');
   await pickInDialogs(app, scratch('out.csv'));
-  await press(page, '');
+  await press(page, 'Download…');
   await expect(page.getByText('Done', { exact: true })).toBeVisible();
   expect(fs.readFileSync(scratch('out.csv'), 'utf8')).toContain('Book(1),Author(1),1.txt,4 Mar 24,Ann');
   expect(fs.readFileSync(scratch('covers/1.txt'), 'utf8')).toBe('hi');

@@ -31,7 +31,7 @@ export interface Shaping {
 
 export const outputRules = ({ mapping, shape }: Pick<Shaping, 'mapping' | 'shape'>): OutputRule[] => [
   ...(mapping?.output ?? []),
-  ...(shape?.follow ?? []).map((column) => ({ column })),
+  ...[...new Set(shape?.follow)].map((column) => ({ column })),
 ];
 
 /** Stored values have been through the steps already, so a rule keeps only what says how they are spelled. */
@@ -109,8 +109,11 @@ export function downloadMapping(shaping: Shaping, kind: string, census: Census, 
 
   const taken = new Set(columnsUsed(base));
   const outputs = outputRules(shaping).map(({ column, from = column, exact, list, python }) => {
-    if (taken.size === taken.add(column).size) throw new Failure({ code: 'repeatedColumn', name: column });
-    const named = { name: spooledName(column), from: column, embed: false };
+    if (taken.has(column) && own) throw new Failure({ code: 'repeatedColumn', name: column });
+    // A stored property of the same name is known only at the end, which is too late to refuse.
+    const header = taken.has(column) ? nameColumns([...taken, column]).at(-1)! : column;
+    taken.add(header);
+    const named = { name: spooledName(column), from: header, embed: false };
     if (exact) return { type: 'json' as const, ...own?.properties.find(({ name }) => name === from), ...named };
     // Nothing reads these back, so text is written as it is, even where it looks like Datastore's own JSON.
     const plain = { ...named, typed: false };
