@@ -2,6 +2,8 @@ import { speak } from '../../common/messages/index.ts';
 import { withOldCommandFirst } from './old-program.ts';
 import { buildProgram } from './program.ts';
 
+const LINGER_MS = 1000;
+
 // Node warns that SQLite is experimental, which is of no use to someone moving data.
 process.removeAllListeners('warning');
 // Started by the launcher on a newer Node: if the launcher is killed, so is the command.
@@ -12,3 +14,5 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 
 speak(new Intl.NumberFormat().resolvedOptions().locale);
 await buildProgram().parseAsync([...process.argv.slice(0, 2), ...withOldCommandFirst(process.argv.slice(2))]);
+// This fires only if something keeps the process alive, such as a timer or a socket that a hook has left open.
+setTimeout(() => process.stdout.write('', () => process.stderr.write('', () => process.exit())), LINGER_MS).unref();
