@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { makeValue } from '../../main/datastore/values.ts';
 import { cancelJob } from '../../main/jobs/cancel.ts';
+import { changePace } from '../../main/jobs/history.ts';
 import { runJob } from '../../main/jobs/runner.ts';
 import { longshore } from '../support/command.ts';
 import { fileOf, lines } from '../support/files.ts';
@@ -128,17 +129,18 @@ test.for(['cancel', 'undo'])('a job that is stopped half way is counted as far a
 test('a long job adds as it goes, and each round once across a pause', async () => {
   const place = newPlace();
   const jobs = jobsAt(place);
-  const file = lines('id,city,price,padding', 12_000, (id) => `${id},c${id % 2},0.1,${'.'.repeat(300)}`);
-  const id = await jobs.create(file, `skip: [padding]\n${PLAIN}${COUNTERS}`, { pace: { mode: 'fast', rate: 4000 } });
+  const file = lines('id,city,price,padding', 16_000, (id) => `${id},c${id % 2},0.1,${'.'.repeat(300)}`);
+  const id = await jobs.create(file, `skip: [padding]\n${PLAIN}${COUNTERS}`, { pace: { mode: 'fast', rate: 3000 } });
   const pausing = new AbortController();
   const running = runJob(id, { signal: pausing.signal });
   await expect.poll(() => place.read('Rows'), { timeout: 30_000 }).not.toEqual([]);
   pausing.abort();
-  expect((await running).state).toBe('paused');
+  expect((await running).totals.written).toBeLessThan(16_000);
+  changePace(id, { mode: 'fast' });
   await runJob(id);
   expect([await jobs.totals('Rows'), await jobs.totals('Sums')]).toEqual([
-    { c0: '6000', c1: '6000' },
-    { c0: '600', c1: '600' },
+    { c0: '8000', c1: '8000' },
+    { c0: '800', c1: '800' },
   ]);
 });
 

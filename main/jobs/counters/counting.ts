@@ -103,11 +103,13 @@ export async function countAlong(
 ): Promise<void> {
   const { throttle, wakeup } = link.courier;
   if (!journal.get('counting')) return;
-  const admit: Admit = async (writes) => {
-    for (let admission; 'waitMs' in (admission = throttle.admit());) await wakeup.wait(admission.waitMs);
-    throttle.spendEntities(writes);
-    ledger.beginSend(journal.id, [], writes, 0);
-  };
+  // It waits at the head of the line, or under a rate cap the job's own rows would take every turn.
+  const admit: Admit = (writes) =>
+    link.courier.inTurn(async () => {
+      for (let admission; 'waitMs' in (admission = throttle.admit());) await wakeup.wait(admission.waitMs);
+      throttle.spendEntities(writes);
+      ledger.beginSend(journal.id, [], writes, 0);
+    });
   const job = { isSending: true, countedAt: 0 };
   void sending.finally(() => {
     job.isSending = false;
