@@ -72,6 +72,17 @@ test('the file is run once, and what it leaves open does not keep the command fr
   expect(logged()).toEqual(['loaded', 'initialize false false', 'finalize true']);
 });
 
+test('a key that only a hook makes replaces what is stored if asked, and else does not', async () => {
+  const place = newPlace();
+  await place.put([{ key: 'Item("a")' }]);
+  const code = `export const record = (entity) => ({ ...entity, key: [{ kind: 'Item', id: 'a' }] });`;
+  const upload = (...flags: string[]) => longshore('upload', fileOf('n\n1\n'), hooks(code), flags, place.flags);
+  expect(totalsOf(await upload('--append'))).toMatchObject({ written: 0, rejected: 1 });
+  expect(await place.read()).toEqual([{ __key__: 'Item("a")' }]);
+  await upload('--if-exists', 'replace');
+  expect(await place.read()).toEqual([{ __key__: 'Item("a")', n: 1n }]);
+});
+
 test('a mapping runs no code by itself', async () => {
   hooks(`${LOGGING()} log('ran'); export const converters = { a: () => 1 };`);
   const mapping = mappingFile('properties: { n: { type: integer, hook: a } }');
