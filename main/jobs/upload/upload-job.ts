@@ -15,7 +15,7 @@ import type { JobBehaviour } from '../job-behaviour.ts';
 import type { ScanPosition } from '../scan/scan.ts';
 import { setUp } from '../threads/tasks.ts';
 import type { Unit, Work, WorkContext } from '../work.ts';
-import { choiceNeeded } from './choice.ts';
+import { choiceNeeded, hasOwnKeys } from './choice.ts';
 import { decidedBlocks, rejectOf, type TakenKeys } from './decide.ts';
 import { missingUnits } from './missing.ts';
 import { prepareRows, rebuildRows } from './prepare.ts';
@@ -34,7 +34,7 @@ async function open(context: WorkContext, spec: UploadSpec): Promise<Work> {
   const counters = await openCounters(context, conversion.mapping);
   const choice = choiceNeeded(source, spec);
   const chosen = await chooseIfExists(context, spec.ifExists, choice && new Failure(choice));
-  const ifExists = conversion.mapping.key === 'auto' ? undefined : chosen;
+  const ifExists = hasOwnKeys(conversion, spec.ifExists) ? chosen : undefined;
 
   const refuseIfChanged = async (): Promise<void> => {
     if (!sameStamp(await stampOf(dataFileOf(source.file, layout)), fingerprint))
