@@ -1,51 +1,11 @@
-import fs from 'node:fs';
-import { createRequire } from 'node:module';
-import path from 'node:path';
-import { expect, type Page } from '@playwright/test';
-import type axe from 'axe-core';
+import { expect } from '@playwright/test';
 import { say, speak } from '../../common/messages/index.ts';
+import { configOf, item } from '../bulkloader/support.ts';
 import { dropFiles, pickInDialogs } from '../support/app.ts';
 import { press, test } from '../support/e2e.ts';
 import { fileOf, lines, scratch } from '../support/files.ts';
-
-const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8');
-/** Names, types and formats that are the same in every language. */
-const NOT_TRANSLATED =
-  /^(?:Longshore|Datastore|Google|Cloud|Excel|HTTP|JSON|places|rows|towns|gcloud|auth|application|default|login|credentials|json|Shift|Windows|windows|with|null|true|false|Asia|Blob|Python|JavaScript|TypeScript|record|entity|hooks)$/;
-
-function flawsOn(page: Page) {
-  return page.evaluate(async () => {
-    await Promise.allSettled(
-      document
-        .getAnimations()
-        .filter((each) => each.effect!.getTiming().iterations !== Infinity)
-        .map(({ finished }) => finished),
-    );
-    const { violations } = await (window as unknown as { axe: typeof axe }).axe.run();
-    const clipped = [...document.querySelectorAll('button, button *, label, h2, .figure, footer, header')].filter(
-      (each) => each.clientWidth > 0 && each.scrollWidth > each.clientWidth + 1 && !each.closest('[title], table'),
-    );
-    return [
-      ...violations.flatMap(({ id, nodes }) =>
-        nodes.slice(0, 2).map(({ html, any }) => `${id}: ${html.slice(0, 200)} ${any[0]?.message ?? ''}`),
-      ),
-      ...clipped.map(({ textContent }) => `clipped: ${textContent}`),
-    ];
-  });
-}
-
-async function englishOn(page: Page) {
-  const text = await page.evaluate(() => {
-    const copy = document.body.cloneNode(true) as HTMLElement;
-    for (const data of copy.querySelectorAll('style, .mono, td, option')) data.remove();
-    const labels = [...copy.querySelectorAll('[aria-label], [placeholder]')].map(
-      (each) => each.ariaLabel ?? each.getAttribute('placeholder'),
-    );
-    return [copy.innerHTML.replace(/<[^>]*>/g, ' '), ...labels].join(' ');
-  });
-  const words = text.replace(/[\w.-]*[./_:][\w./:-]+|&\w+;/g, ' ').match(/[A-Za-z]{4,}/g) ?? [];
-  return [...new Set(words)].filter((word) => !NOT_TRANSLATED.test(word)).map((word) => `untranslated: ${word}`);
-}
+import { englishOn, flawsOn, inspector } from '../support/screens.ts';
+import { row, workbookOf } from '../support/workbook.ts';
 
 for (const locale of ['en-US', 'zh-CN']) {
   test(`every screen is accessible, whole and translated in the smallest window, light and dark: ${locale}`, async ({
@@ -54,29 +14,9 @@ for (const locale of ['en-US', 'zh-CN']) {
     test.setTimeout(180_000);
     speak(locale);
     const { window: words, wizard, data, conversions } = say;
-    const { app, page } = await open({ locale });
-    await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.setContentSize(1024, 680));
-    await page.getByRole('main').waitFor();
-    await page.evaluate(AXE);
-    const flaws: string[] = [];
-    let seen = 0;
-    const look = async (screen: string) => {
-      await page.waitForTimeout(250);
-      await expect(page.locator('.mantine-Skeleton-root, .mantine-Loader-root')).toHaveCount(0);
-      seen++;
-      for (const colorScheme of ['light', 'dark'] as const) {
-        await page.emulateMedia({ colorScheme });
-        await expect(page.locator('html')).toHaveAttribute('data-mantine-color-scheme', colorScheme);
-        flaws.push(...(await flawsOn(page)).map((flaw) => `${screen}, ${colorScheme}: ${flaw}`));
-        const name = `${locale}-${colorScheme}-${String(seen).padStart(2, '0')}-${screen}.png`;
-        if (process.env.SCREENSHOTS) await page.screenshot({ path: path.join(process.env.SCREENSHOTS, name) });
-      }
-      if (locale === 'zh-CN') flaws.push(...(await englishOn(page)).map((flaw) => `${screen}: ${flaw}`));
-    };
-    const go = async (button: string, screen: string) => {
-      await press(page, button);
-      await look(screen);
-    };
+    const running = await open({ locale });
+    const { app, page } = running;
+    const { look, go, flaws } = await inspector(running, locale);
 
     await look('welcome');
     await go(words.screens.browse, 'browse-empty');
@@ -145,5 +85,69 @@ for (const locale of ['en-US', 'zh-CN']) {
 
     await page.getByRole('main').evaluate((main) => main.append(document.createElement('button'), 'English'));
     expect([...(await flawsOn(page)), ...(await englishOn(page))].join()).toMatch(/button-name.*untranslated: English/);
+  });
+
+  test(`so is every screen of formats, search, workers and the bulk loader: ${locale}`, async ({ open }) => {
+    test.setTimeout(180_000);
+    speak(locale);
+    const { window: words, wizard, data, search, sql, fleet, bulkloader } = say;
+    const running = await open({ locale });
+    const { app, page } = running;
+    const { look, go, flaws } = await inspector(running, locale);
+    const tick = (name: string) => page.getByRole('checkbox', { name, exact: true }).check();
+
+    await go(sql.connectTo, 'database');
+    await page.keyboard.press('Escape');
+    await dropFiles(page, fileOf('<r><a><甲>1</甲></a><a><甲>2</甲></a><a>', 'towns.xml'));
+    await look('cut-off');
+    const sheet = row('甲', '乙') + row(1, 2);
+    await dropFiles(page, await workbookOf({ 一月: sheet, 二月: sheet }));
+    await look('sheets');
+    await page.getByLabel(wizard.file.parts.sheet, { exact: true }).selectOption({ label: '二月' });
+    await expect(page.getByRole('button', { name: words.continue })).toBeEnabled();
+
+    await dropFiles(
+      page,
+      fileOf('name,country,lat,lon\n天津港,中国,38.98,117.75\n北京站,中国,39.9,116.4\n', 'Port.csv'),
+    );
+    await pickInDialogs(app, fileOf(configOf([item('name', 'int')]), 'bulkloader.yaml'));
+    await go(bulkloader.window.open, 'transformers');
+    await press(page, bulkloader.window.cancel);
+    await press(page, words.continue);
+    await go(words.continue, 'derived');
+    for (const name of [search.derived.words, search.derived.geohash, search.derived.counter]) await tick(name);
+    await go(search.derived.options, 'derived-fields');
+    await press(page, search.derived.done);
+    await go(words.continue, 'review');
+    await tick(fleet.window.runOnWorkers);
+    await look('workers');
+    await page.getByLabel(fleet.window.runOnWorkers).uncheck();
+    await press(page, wizard.review.upload(say.jobs.shortTargetName({ type: 'sandbox', database: '', namespace: '' })));
+    await expect(page.locator('header .tag')).toHaveText(say.jobs.states.done);
+
+    await press(page, words.screens.browse);
+    for (const [label, text] of [
+      [search.words, '北京'],
+      [search.near, '39, 117'],
+      [search.within, '200km'],
+    ] as const)
+      await page.getByLabel(label, { exact: true }).fill(text);
+    await page.keyboard.press('Enter');
+    await page.locator('mark').waitFor();
+    await look('search');
+    await press(page, data.download);
+    await page.getByRole('radio', { name: new RegExp(`^${data.downloading.otherFormat}`) }).click();
+    for (const format of ['xml', 'sql', 'text']) {
+      await page.getByLabel(data.downloading.whichFormat).selectOption(format);
+      await look(`as-${format}`);
+    }
+    await press(page, words.back);
+    await go(bulkloader.window.create, 'create-config');
+    await page.keyboard.press('Escape');
+    await press(page, words.screens.browse);
+    await page.getByLabel(words.kind, { exact: true }).selectOption({ index: 1 });
+    await page.getByRole('region', { name: search.totals.title }).waitFor();
+    await look('totals');
+    expect(flaws).toEqual([]);
   });
 }
