@@ -8,7 +8,6 @@ const NEEDS_THE_USER = new Set<ProblemCode>([
   'badOption',
   'noTarget',
   'twoServices',
-  'needsThisDisk',
   'noSuchConnection',
   'outputExists',
   'unknownFormat',

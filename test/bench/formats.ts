@@ -11,7 +11,7 @@ import { newDatabase, stopDatabases, type System } from '../support/databases.ts
 import { scratch } from '../support/files.ts';
 import { zipOf } from '../support/zip.ts';
 import { benchFolder } from './inputs.ts';
-import { at, clearHome, longshore, medianOf, printTable, speedCells, startNullServer } from './rig.ts';
+import { at, clearHome, longshore, medianOf, printTable, speedCells, startNullServer, type Timing } from './rig.ts';
 
 const ROWS = 200_000;
 const folder = path.join(benchFolder, 'formats');
@@ -104,12 +104,12 @@ export async function formats(rounds: number) {
   const table = [];
   let csv: number[] | undefined;
   for (const [format, { place, from, sizeOf = place, reading = [] }] of Object.entries(await cases())) {
-    const down = Array.isArray(from)
-      ? await timed(['download', place, '--kind', 'Place', '--overwrite', ...from], 0)
-      : void (await from());
+    if (!Array.isArray(from)) await from();
+    const down =
+      Array.isArray(from) && (await timed(['download', place, '--kind', 'Place', '--overwrite', ...from], 0));
     const up = reading ? await timed(['upload', place, '--kind', 'Item', ...reading], ROWS) : undefined;
     const { size } = fs.statSync(sizeOf);
-    csv ??= [down!.seconds / size, up!.seconds / size];
+    csv ??= [(down as Timing).seconds / size, up!.seconds / size];
     const cells = [down, up].flatMap((run, way) => (run ? speedCells(run.seconds, size, csv![way]!) : ['', '']));
     table.push([format, `${Math.round(size / 1e6)} MB`, ...cells]);
   }

@@ -15,6 +15,7 @@ import { fileOf, scratch } from '../support/files.ts';
 import { lacksRedis, startRedis, startWorker, watched } from '../support/fleet.ts';
 import { lacking } from '../support/needs.ts';
 import { describeOn, newPlace } from '../support/places.ts';
+import { onCommit, relayTo } from '../support/relay.ts';
 
 const upload = () => ['upload', fileOf('id,n\n1,1\n2,2\n'), '--key', 'id'];
 
@@ -187,28 +188,21 @@ describe.skipIf(lacksRedis())('a fleet', () => {
       await worker.says(/complete: true/);
     });
 
-    test('is refused a mapping that reads files beside the input', async () => {
+    test('sends rows that the starter has made of files on its own disk', async () => {
       using redis = await startRedis();
+      const place = newPlace(store);
+      using _worker = await startWorker(redis.url, place.flags);
       const folder = path.dirname(fileOf('picture', 'blobs/a.bin'));
-      const mapping = fileOf(
-        'longshore: 1\nkind: Item\nkey: auto\nproperties:\n  n: { type: blob, encoding: file }',
-        'm.yaml',
+      const mapping = fileOf('longshore: 1\nkind: Item\nproperties:\n  n: { type: blob, encoding: file }', 'm.yaml');
+      const commits: unknown[] = [];
+      using relay = await relayTo(
+        place.address,
+        onCommit((request, forward) => (commits.push(request), forward())),
       );
-      const refused = await longshore(
-        'upload',
-        fileOf('n\na.bin\n'),
-        '--mapping',
-        mapping,
-        '--blobs',
-        folder,
-        newPlace(store).flags,
-        '--redis',
-        redis.url,
-      );
-      expect(refused).toMatchObject({
-        status: 2,
-        json: { error: { code: 'needsThisDisk', file: fs.realpathSync(folder) } },
-      });
+      const options = ['--mapping', mapping, '--blobs', folder, '--redis', redis.url, ...place.via(relay.address)];
+      expect(await longshore('upload', fileOf('n\na.bin\n'), options)).toMatchObject({ status: 0 });
+      expect(await place.read()).toMatchObject([{ n: Buffer.from('picture') }]);
+      expect(commits).toEqual([]);
     });
 
     test('is refused a copy between two services, which then runs without it', async () => {

@@ -18,8 +18,6 @@ export const fleetProblems = {
     `Redis at ${redis} refused, or is not trusted (${detail}). Check the password, the certificate and Redis's free memory.`,
   twoServices: ({ job }: { job: string }) =>
     `This copy goes from one service to another, and a worker reaches only the one that it was started for. Resume job ${job} without workers.`,
-  needsThisDisk: ({ file, job }: { file: string; job: string }) =>
-    `The mapping reads ${file} while it converts, and workers cannot see this computer's disk. Resume job ${job} without workers.`,
   workerLacksHooks: ({ worker }: { worker: string }) =>
     `Worker ${worker} does not have this job's hooks. Start every worker with a copy of the same file (--hooks FILE) and the same --hook-options, then resume.`,
   outsideTarget: ({ worker }: { worker: string }) =>

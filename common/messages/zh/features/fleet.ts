@@ -11,8 +11,6 @@ export const fleetProblems: typeof english.fleetProblems = {
     `${redis} 上的 Redis 拒绝了请求，或不受信任（${detail}）。请检查密码、证书和 Redis 的可用内存。`,
   twoServices: ({ job }) =>
     `这次复制跨越两个服务，而工作节点只能访问启动时指定的那一个。请不使用工作节点继续任务 ${job}。`,
-  needsThisDisk: ({ file, job }) =>
-    `映射在转换时要读取 ${file}，而工作节点无法访问本机的磁盘。请不使用工作节点继续任务 ${job}。`,
   workerLacksHooks: ({ worker }) =>
     spaced`工作节点${worker}没有此任务的钩子。请用同一文件的副本（--hooks FILE）和相同的 --hook-options 启动每个工作节点，然后继续任务。`,
   outsideTarget: ({ worker }) =>

@@ -8,6 +8,7 @@ import { countBytes, countRows, type Parts } from '../../../pacing/batches.ts';
 import type { Courier } from '../../../pacing/courier.ts';
 import type { Crew, PageRead } from '../../crew.ts';
 import type { InputOfStep, OutputOfStep, StepName } from '../../steps.ts';
+import { runOnThreads } from '../../threads/pool.ts';
 import type { InputOf, OutputOf, SetupOf, TaskName } from '../../threads/tasks.ts';
 import type { WhenChanged } from '../../work.ts';
 import type { Writable } from '../../write.ts';
@@ -30,6 +31,7 @@ export interface Hiring {
   /** When the job stops, its commits in flight are still waited for until this is aborted. */
   readonly abandoned: AbortSignal;
   readonly onlyReads: boolean;
+  readonly convertsHere: boolean;
 }
 
 /** Only `parkedAs` is enumerable, so only that travels with a later order. */
@@ -56,6 +58,7 @@ function withStandIns<Output>({ output }: Answered): Output {
  */
 export class FleetCrew implements Crew {
   readonly isRemote = true;
+  readonly each: Crew['each'];
   readonly #hiring: Hiring;
   readonly #fetched = new WeakSet<Mutations>();
   #setups = 0;
@@ -63,7 +66,7 @@ export class FleetCrew implements Crew {
 
   constructor(hiring: Hiring) {
     this.#hiring = hiring;
-    this.each = this.each.bind(this);
+    this.each = hiring.convertsHere ? runOnThreads : this.#eachOnWorkers.bind(this);
   }
 
   get hold(): Hold | undefined {
@@ -71,7 +74,7 @@ export class FleetCrew implements Crew {
     return this.#hiring.headcount.hold ?? (since === undefined ? undefined : { by: 'network', since });
   }
 
-  async *each<Name extends TaskName>(
+  async *#eachOnWorkers<Name extends TaskName>(
     name: Name,
     given: SetupOf<Name>,
     inputs: AsyncIterable<InputOf<Name>>,
@@ -111,10 +114,10 @@ export class FleetCrew implements Crew {
   }
 
   async readPage(_: Store, query: Query, deadline: number, mayPark: boolean): Promise<PageRead> {
-    const { headcount, courier, onlyReads } = this.#hiring;
+    const { headcount, courier, onlyReads, convertsHere } = this.#hiring;
     const bytes = query.limit * USUAL_ENTITY_BYTES;
     const answered = await this.#call(
-      { is: 'page', query, mayPark, bytes, ...this.#timing(deadline) },
+      { is: 'page', query, mayPark: mayPark && !convertsHere, bytes, ...this.#timing(deadline) },
       deadline,
       courier.signal,
     );

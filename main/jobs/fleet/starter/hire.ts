@@ -29,11 +29,18 @@ export interface Hire {
   readonly halt: (error: unknown) => void;
 }
 
+/** Joined files and blobs are on this disk alone, so such a job's rows are converted here, and only sent by workers. */
+function convertsHere(journal: Journal): boolean {
+  const spec = journal.get('spec');
+  const { joins = [], blobs } = (spec.type !== 'download' && attachedOf(spec)) || {};
+  return joins.length > 0 || blobs !== undefined;
+}
+
 function termsOf({ journal, hooks }: Hire): Terms {
   const { target, source = target, compress } = journal.get('heading');
   const terms = { job: journal.id, source: partitionOf(source), compress };
   // A download's hooks run where its file is written.
-  if (!hooks || hooks.context.job === 'download') return terms;
+  if (!hooks || hooks.context.job === 'download' || convertsHere(journal)) return terms;
   const { options: _, ...context } = hooks.context;
   return { ...terms, hooks: { seal: sealOf(attachedOf(journal.get('spec'))!.hooks!, journal.id), context } };
 }
@@ -71,7 +78,14 @@ export async function hireFleet(redis: string, hire: Hire): Promise<{ crew: Crew
     },
   });
   const abandoned = stores.adopt(new AbortController(), (controller) => controller.abort()).signal;
-  const crew = new FleetCrew({ dispatcher, headcount, courier, abandoned, onlyReads: writesTo.length === 0 });
+  const crew = new FleetCrew({
+    dispatcher,
+    headcount,
+    courier,
+    abandoned,
+    onlyReads: writesTo.length === 0,
+    convertsHere: convertsHere(journal),
+  });
   monitor.waitingFor = { by: 'starting' };
   monitor.fleet = { hold: () => crew.hold, workers: () => headcount.figures() };
   return {
