@@ -29,6 +29,15 @@ test.each(recorded)('as in Python 2.7: %s', (expression, expected) => {
   );
 });
 
+test.each([
+  ['int(x) / 100.', 1.5],
+  ['(1. + 1.e1) * 2.5', 27.5],
+  ["x + ' 2.'", '150 2.'],
+  ["len({x, '150', 'a'})", 2n],
+])('%s', (body, value) => {
+  expect(run(body, '150')).toEqual({ value });
+});
+
 describe('an expression reaches nothing outside itself', () => {
   test.each([
     ['open("f")', 'pythonUnknown'],

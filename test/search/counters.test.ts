@@ -99,6 +99,36 @@ test('a counter whose shards are deleted starts again, and an upload says what i
   expect([await jobs.totals('Rows'), await jobs.totals('Sums')]).toEqual([{ a: '2' }, { a: '2' }]);
 });
 
+test('an upload says when the counter still holds deleted entities, and not when they were taken back', async () => {
+  const jobs = jobsAt(newPlace());
+  const upload = () => jobs.upload(sales([1, 'a', 1]), `${PLAIN}counters: [{ kind: Rows }]`);
+  await jobs.undo(await upload());
+  expect((await upload()).notes).toEqual([]);
+  await jobs.remove();
+  expect((await upload()).notes).toEqual([{ code: 'countedBefore', counter: 'Rows' }]);
+});
+
+test('a column is counted and indexed whole, though a property is made of a part of it', async () => {
+  const jobs = jobsAt(newPlace());
+  await jobs.upload(
+    csvOf('email,town,slug', [['ann@x.org', 'Old York', 'mill']]),
+    `key: { from: email, type: name }
+properties:
+  domain: { from: email, type: string, steps: [{ extract: '@(.+)' }] }
+  code: { from: town, type: string, steps: [{ map: { Old York: OY } }] }
+  place: { from: town, type: string }
+  url: { template: 'https://x.org/{slug}', type: string }
+  words: { type: words, from: [email, town] }
+counters: [{ kind: PerEmail, by: email }, { kind: PerDomain, by: domain }, { kind: PerSlug, by: slug }]`,
+  );
+  expect(await jobs.search({ words: 'ann york' })).toHaveLength(1);
+  expect(await Promise.all(['PerEmail', 'PerDomain', 'PerSlug'].map((kind) => jobs.totals(kind)))).toEqual([
+    { 'ann@x.org': '1' },
+    { 'x.org': '1' },
+    { mill: '1' },
+  ]);
+});
+
 test('undo leaves counted an entity that a later job has changed', async () => {
   const jobs = jobsAt(newPlace());
   const first = await jobs.upload(sales([1, 'a', 1], [2, 'a', 2]), PLAIN + COUNTERS);

@@ -130,6 +130,26 @@ test('a point that a merge or a copy moves is found at its new place, though the
   expect([await idsNear('20,20'), await idsNear('30,30')]).toEqual([[], [1]]);
 });
 
+test('rows that are moved or added in a download are found once it is uploaded, and the others do not change', async () => {
+  const place = newPlace();
+  const jobs = jobsAt(place);
+  await jobs.upload(
+    csvOf('id,lat,lon,name', [
+      [1, 10, 10, 'moved'],
+      [2, 20, 20, 'kept'],
+      [3, '', '', 'nowhere'],
+    ]),
+    `${MAPPING.trimEnd()}\n  words: { type: words, from: [id, name] }`,
+  );
+  const file = scratch('edited.csv');
+  await longshore('download', file, '--kind', 'Item', place.flags);
+  fs.writeFileSync(file, `${fs.readFileSync(file, 'utf8').replace('10, 10', '50, 50')}Item(4),,"50, 50",added,\r\n`);
+  const { json } = await longshore('upload', file, '--if-exists', 'replace', place.flags);
+  expect(json).toMatchObject({ written: 2, skipped: 2 });
+  expect((await jobs.search({ near: '50,50', within: '1km' })).map(({ id }) => id)).toEqual([1, 4]);
+  expect(await jobs.idsWith('added')).toEqual([4]);
+});
+
 test('the command gives distances, and a download keeps their order and the limit', async () => {
   const place = newPlace();
   await jobsAt(place).upload(

@@ -15,10 +15,12 @@ const CHECK_EVERY_MS = 500;
 /** A list of amounts for each counter. */
 export type Round = readonly GroupAmounts[];
 
-interface Counting {
+export interface Counting {
   readonly counters: readonly Counter[];
   /** Counters that know nothing of the entities that were stored before the job. */
   readonly partial: readonly string[];
+  /** Counters that still hold what was added for entities that have all gone. */
+  readonly outlived: readonly string[];
   readonly isComplete: boolean;
 }
 

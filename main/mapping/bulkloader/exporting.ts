@@ -71,7 +71,7 @@ export function pythonOutput(
     return stateOf(settings, { current_entity: current, current_instance: current, current_dictionary: new Map() });
   };
   const string = (result: Py): Value => makeValue('string', result === null ? '' : str(result));
-  return (value, entity) =>
+  const write = (value: Value | undefined, entity: Entity): Value | Problem =>
     attempt(python, () => {
       const given = toPython(embeddedAsText(value, home), prefix);
       const result = applyTransform(transform, given, transform.has.wantsState ? stateFor(entity) : null);
@@ -86,4 +86,10 @@ export function pythonOutput(
         );
       return makeValue('array', result === null || result === '' ? [] : [string(result)]);
     });
+  return (value, entity) => {
+    const written = write(value, entity);
+    // Few functions expect a null, and an entity must not be left out for lacking a value.
+    const hasNothing = (value?.type ?? 'null') === 'null' && !transform.has.wantsState;
+    return 'code' in written && hasNothing ? (asList ? makeValue('array', []) : string(null)) : written;
+  };
 }

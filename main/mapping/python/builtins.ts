@@ -2,7 +2,7 @@ import { spend, STEP } from './budget.ts';
 import { define, defineAll, invoke } from './functions.ts';
 import { compileSyntax } from './interpreter.ts';
 import { decode, stripped, TEXT_METHODS } from './text-methods.ts';
-import { arithmetic, bounded, dictIn, dictKey, order, signed } from './operators.ts';
+import { arithmetic, bounded, dictIn, dictKey, order, setOf, signed } from './operators.ts';
 import { descendants, parseExpression } from './syntax.ts';
 import { fail, indexOf, itemsOf, repr, str, textOf } from './text.ts';
 import { isBytes, isNumeric, isTrue, type Keywords, plain, type Py, PyObject, tuple } from './values.ts';
@@ -131,7 +131,7 @@ export const BUILTINS: Readonly<Record<string, PyObject>> = {
     'repr(object)': repr,
     'list(iterable?)': (items: Py = []) => [...itemsOf(items, 'list')],
     'tuple(iterable?)': (items: Py = []) => tuple([...itemsOf(items, 'tuple')]),
-    'set(iterable?)': (items: Py = []) => [...new Set(itemsOf(items, 'set').map(dictKey))],
+    'set(iterable?)': (items: Py = []) => setOf(itemsOf(items, 'set')),
     'len(object)': (value: Py) =>
       BigInt(isBytes(plain(value)) ? (plain(value) as Buffer).length : itemsOf(value, 'len').length),
     'map(function, iterable)': (change: Py, items: Py) => itemsOf(items, 'map').map((item) => invoke(change, [item])),

@@ -3,7 +3,7 @@ import { Failure } from '../../../common/problems.ts';
 import { spend, STEP } from './budget.ts';
 import { bind, invoke } from './functions.ts';
 import { memberOf } from './members.ts';
-import { arithmetic, COMPARISONS, dictKey, itemAt, signed, slice } from './operators.ts';
+import { arithmetic, COMPARISONS, dictKey, itemAt, setOf, signed, slice } from './operators.ts';
 import { badSyntax, membersOf, numberValue, splitAt, stringValue, type Syntax } from './syntax.ts';
 import { fail, itemsOf, textOf } from './text.ts';
 import { isDict, isTrue, own, type Py, PyObject, tuple } from './values.ts';
@@ -213,6 +213,7 @@ function compileNode(node: Syntax, scope: Scope): Run {
     case 'TupleExpression': {
       const items = membersOf(node).map((group) => one(group, scope));
       const list = (frame: Frame): Py[] => items.map((item) => item(frame));
+      if (name === 'SetExpression') return (frame) => setOf(list(frame));
       return name === 'ArrayExpression' ? list : (frame) => tuple(list(frame));
     }
     case 'DictionaryExpression': {

@@ -120,6 +120,9 @@ export function dictKey(given: Py): Py {
   return key !== null && typeof key === 'object' ? fail('dict', key) : key;
 }
 
+/** A set is a list with no repeats. */
+export const setOf = (items: readonly Py[]): Py[] => [...new Set(items.map(dictKey))];
+
 export const dictIn = (value: Py): Dict | undefined =>
   value instanceof PyObject ? value.has.items : isDict(value) ? value : undefined;
 

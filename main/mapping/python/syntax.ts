@@ -12,17 +12,18 @@ export interface Syntax {
 const MAX_NESTING = 200;
 const STRING = String.raw`'''(?:\\[^]|[^\\])*?'''|"""(?:\\[^]|[^\\])*?"""|'(?:\\[^]|[^'\\])*'?|"(?:\\[^]|[^"\\])*"?`;
 const PYTHON_2 = new RegExp(
-  String.raw`${STRING}|#.*|\blambda\s*\(([\w\s]*)\)(?=\s*:)|\b(0x[\da-f]+|\d+)L\b|\bu(r)(?=['"])`,
+  String.raw`${STRING}|#.*|\blambda\s*\(([\w\s]*)\)(?=\s*:)|\b(0x[\da-f]+|\d+)L\b|\bu(r)(?=['"])|(?<![\w.])(\d+\.)(?!\d)`,
   'gi',
 );
 
 export const badSyntax = (text: string): Failure => new Failure({ code: 'pythonSyntax', text: excerpt(text) });
 
-/** The grammar is Python 3's, so `lambda(x):`, `1L` and `ur''` are respelled first. */
+/** The grammar is Python 3's, so `lambda(x):`, `1L` and `ur''` are respelled first, as is `100.`, which it misreads. */
 function respelled(source: string): string {
-  return source.replace(PYTHON_2, (whole, parameter?: string, digits?: string, raw?: string) =>
-    parameter === undefined ? (digits ?? raw ?? whole) : `lambda ${parameter}`,
-  );
+  return source.replace(PYTHON_2, (whole, parameter?: string, digits?: string, raw?: string, float?: string) => {
+    if (float) return `${float}0`;
+    return parameter === undefined ? (digits ?? raw ?? whole) : `lambda ${parameter}`;
+  });
 }
 
 export function parseExpression(source: string): Syntax {

@@ -1,6 +1,6 @@
 // A geohash has no label. It is known by being the geohash of one of its entity's points.
 import { type Entity, makeValue, type Value } from '../../datastore/values.ts';
-import { geohashOf } from './geohash.ts';
+import { GEOHASH_LENGTH, geohashOf } from './geohash.ts';
 
 export interface CellIndex {
   readonly name: string;
@@ -9,11 +9,13 @@ export interface CellIndex {
 }
 
 export function cellIndexesOf({ properties }: Entity): CellIndex[] {
+  const candidates = [...properties].filter(
+    ([, { type, value, indexed }]) => indexed && type === 'string' && value.length === GEOHASH_LENGTH,
+  );
+  if (candidates.length === 0) return [];
   return [...properties].flatMap(([of, point]) => {
     const cell = point.type === 'geo' && geohashOf(point.value);
-    return cell
-      ? [...properties].flatMap(([name, { value, indexed }]) => (indexed && value === cell ? [{ name, of }] : []))
-      : [];
+    return cell ? candidates.flatMap(([name, { value }]) => (value === cell ? [{ name, of }] : [])) : [];
   });
 }
 

@@ -2,8 +2,8 @@ import type { GeoPoint } from '../../datastore/values.ts';
 
 const DIGITS = '0123456789bcdefghjkmnpqrstuvwxyz';
 /** Cells of about a metre. Their 50 bits fit a double exactly. */
-const LENGTH = 10;
-const AXIS_BITS = (LENGTH * 5) / 2;
+export const GEOHASH_LENGTH = 10;
+const AXIS_BITS = (GEOHASH_LENGTH * 5) / 2;
 const AXIS_CELLS = 2 ** AXIS_BITS;
 /** The mean radius, in metres. */
 const EARTH_RADIUS = 6_371_008.8;
@@ -27,7 +27,7 @@ function interleaved(column: number, row: number): number {
 }
 
 const spelled = (cell: number): string =>
-  Array.from(cell.toString(32).padStart(LENGTH, '0'), (digit) => DIGITS[parseInt(digit, 32)]).join('');
+  Array.from(cell.toString(32).padStart(GEOHASH_LENGTH, '0'), (digit) => DIGITS[parseInt(digit, 32)]).join('');
 
 export const geohashOf = ({ latitude, longitude }: GeoPoint): string =>
   spelled(interleaved(Math.min(AXIS_CELLS - 1, columnOf(longitude)), rowOf(latitude)));

@@ -19,6 +19,8 @@ export const searchProblems = {
   counterKindTaken: ({ kind }: Kind) => `Each counter needs a kind of its own, and ${kind} is in use in this mapping.`,
   countedInPart: ({ counter }: { counter: string }) =>
     `${counter} has only this job's changes, and not the entities that were stored before. To count them all, copy the kind in place with this counter.`,
+  countedBefore: ({ counter }: { counter: string }) =>
+    `${counter} still counts entities that were deleted before this job. To count only those that are stored, copy the kind in place with this counter.`,
   countersBehind: (_: None) => 'The last rows that this job wrote have not been added to its counters.',
   noWordIndex: ({ kind, name }: Kind & Partial<Name>) =>
     `No word index${named(name)} was found in ${kind}. Upload it, or copy it in place, with a property of type "words".`,

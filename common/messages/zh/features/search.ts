@@ -12,6 +12,8 @@ export const searchProblems: typeof english.searchProblems = {
   counterKindTaken: ({ kind }) => `每个计数器需要单独的种类，而 ${kind} 在此映射中已被使用。`,
   countedInPart: ({ counter }) =>
     `${counter} 只计入了此任务带来的变化，不含此前已存储的实体。如需全部计入，请带上此计数器原地复制该种类。`,
+  countedBefore: ({ counter }) =>
+    `${counter} 仍计入了在此任务之前已删除的实体。如需只计入现存的实体，请带上此计数器原地复制该种类。`,
   countersBehind: () => '此任务最后写入的若干行尚未计入其计数器。',
   noWordIndex: ({ kind, name }) =>
     `在 ${kind} 中未找到${named(name)}词索引。请在上传或原地复制时加入“words”类型的属性。`,
