@@ -5,11 +5,20 @@ export type Field = string | number;
 
 const alike = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
-/** Where the mapping stores a column, or else the property of that name. Undefined if it has neither. */
+/** What such a rule stores is not its column, even in another spelling. */
+const makesAnother = ({ template, findAll, steps = [] }: PropertyRule): boolean =>
+  (template ?? findAll) !== undefined || steps.some((step) => typeof step === 'object' && 'extract' in step);
+
+/** Where the mapping stores a column, with the least change, or else the property of that name. Undefined if neither. */
 export function fieldOf({ properties, parent = [], key }: Mapping, name: string): Field | undefined {
   const readers = properties.filter((rule) => alike(columnsOfProperty(rule).join(), name));
   const isNamed = (rule: PropertyRule): boolean => rule.name === name;
-  const property = readers.find(isNamed) ?? readers[0] ?? properties.find(isNamed);
+  const whole = readers.filter((rule) => !makesAnother(rule));
+  const property =
+    readers.find(isNamed) ??
+    whole.find(({ steps, hook }) => !steps?.length && hook === undefined) ??
+    whole[0] ??
+    properties.find(isNamed);
   if (property) return property.name;
   const depth = [...parent, key].findLastIndex(
     (rule) =>

@@ -27,6 +27,7 @@ export function snapshotOf(journal: Journal, isHeldHere = false): JobSnapshot {
   if (scan?.snapshot === 'outlived') notes.push({ code: 'snapshotOutlived' });
   const counting = journal.get('counting');
   for (const counter of counting?.partial ?? []) notes.push({ code: 'countedInPart', counter });
+  for (const counter of counting?.outlived ?? []) notes.push({ code: 'countedBefore', counter });
   if (state === 'cancelled' && counting && !counting.isComplete) notes.push({ code: 'countersBehind' });
   return {
     id: journal.id,

@@ -13,9 +13,10 @@ import { REJECT_COLUMNS, SORT } from '../formats/records.ts';
 import type { Capacity } from '../formats/writers.ts';
 import { isIndexed, naturalType } from './cells/plain.ts';
 import { columnSpooledAs } from './output/columns.ts';
+import { indexRulesFor, originsIn, type OriginTag } from './search/index-rules.ts';
 
 /** An array is `json`, and is counted once more by its elements if they are of one plain type. */
-type Sort = PropertyType | 'null' | 'blank' | 'unindexed' | `${PropertyType}[]`;
+type Sort = PropertyType | 'null' | 'blank' | 'unindexed' | `${PropertyType}[]` | OriginTag;
 
 /** How often each property of some entities is of each sort. It survives JSON, and adds up. */
 export interface Census {
@@ -32,20 +33,23 @@ export class CensusTaker {
   #entities = 0;
   readonly #properties = new Map<string, Partial<Record<Sort, number>>>();
 
-  count({ properties }: Entity): void {
+  count(entity: Entity): void {
     this.#entities++;
-    for (const [name, value] of properties) {
+    let mayHaveIndexes = false;
+    for (const [name, value] of entity.properties) {
+      mayHaveIndexes ||= value.type === 'array' || value.type === 'geo';
       this.#tally(name, value.value === '' ? 'blank' : (naturalType(value) ?? 'null'), 1);
       const element = value.type === 'array' ? elementType(value.value) : undefined;
       if (element) this.#tally(name, `${element}[]`, 1);
       if (!isIndexed(value)) this.#tally(name, 'unindexed', 1);
     }
+    if (mayHaveIndexes) for (const [name, origin] of originsIn(entity)) this.#tally(name, origin, 1);
   }
 
   add({ entities, properties }: Census): void {
     this.#entities += entities;
     for (const [name, counts] of properties)
-      for (const [sort, count] of Object.entries(counts)) this.#tally(name, sort as Sort, count);
+      for (const [sort, count] of Object.entries(counts)) this.#tally(name, sort as Sort, count!);
   }
 
   get census(): Census {
@@ -112,7 +116,7 @@ export function mappingForDownload(
   const columns = nameColumns([...REJECT_COLUMNS, ...names.map((name) => headers.get(name) ?? name)]).slice(
     REJECT_COLUMNS.length,
   );
-  return {
+  const mapping: Mapping = {
     kind,
     key: names[0] === KEY_COLUMN ? { from: columns[0]!, type: 'path' } : 'auto',
     properties: names.flatMap((name, at) =>
@@ -120,4 +124,6 @@ export function mappingForDownload(
     ),
     others: 'infer',
   };
+  const indexes = indexRulesFor(mapping, { entities, properties });
+  return indexes.length > 0 ? { ...mapping, indexes } : mapping;
 }

@@ -5,7 +5,7 @@ import type { Problem } from '../../../common/problems.ts';
 import { entityToJson } from '../../datastore/json.ts';
 import { formatKeyPath } from '../../datastore/key-text.ts';
 import type { Entity, Partition } from '../../datastore/values.ts';
-import { decodeEntity, decodeOutline } from '../../datastore/wire/decode.ts';
+import { decodeEntity } from '../../datastore/wire/decode.ts';
 import { byName } from '../../datastore/wire/encode.ts';
 import { WireReader } from '../../datastore/wire/reader.ts';
 import { WireWriter } from '../../datastore/wire/writer.ts';
@@ -17,6 +17,7 @@ import { type Census, CensusTaker, type ColumnChoice, isChosen } from '../../map
 import { columnSpooledAs } from '../../mapping/output/columns.ts';
 import { chosenProperties } from '../../mapping/output/reshape.ts';
 import { compileRenderer } from '../../mapping/render.ts';
+import { censusDecoder } from '../../mapping/search/index-rules.ts';
 
 const ENTITY_FIELD = (1 << 3) | 2;
 
@@ -69,9 +70,10 @@ export function lookOver(setup: LookOverSetup): (pieces: readonly Uint8Array[]) 
   return (pieces) =>
     pieces.map((piece) => {
       const taker = new CensusTaker();
+      const decode = censusDecoder(piece);
       const rejects: LookedOver['rejects'] = [];
       for (const [row, encoded] of entitiesIn(piece).entries()) {
-        const entity = surelyFits(encoded) ? decodeOutline(encoded) : decodeEntity(encoded);
+        const entity = surelyFits(encoded) ? decode(encoded) : decodeEntity(encoded);
         const misfit = surelyFits(encoded) ? undefined : misfitIn(entity);
         if (misfit) rejects.push({ row, ...misfit });
         else taker.count(entity);

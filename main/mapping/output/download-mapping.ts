@@ -126,10 +126,10 @@ export function downloadMapping(shaping: Shaping, kind: string, census: Census, 
   return { ...base, properties: [...properties, ...outputs] };
 }
 
-/** Dates are read as they were written. Output columns cannot be run backwards, and are skipped. */
+/** Dates are read as they were written. Output columns cannot be run backwards and indexes are made afresh, so both are skipped. */
 export function readingBack(mapping: Mapping): Mapping {
   const { stored = [], added = [] } = Object.groupBy(mapping.properties, ({ name }) =>
-    columnSpooledAs(name) === undefined ? 'stored' : 'added',
+    columnSpooledAs(name) === undefined && !mapping.indexes?.some((rule) => rule.name === name) ? 'stored' : 'added',
   );
   if (stored.length === 0 && mapping.key === 'auto') return { ...mapping, properties: [], others: 'infer' };
   const properties = stored.map((rule) => ({
