@@ -131,10 +131,19 @@ describe('the old flags', () => {
 
   test.each([
     [{ url: 'http://localhost:8080/remote_api', application: 'app' }, 'developmentServer'],
+    [{ url: 'http://devbox:8080/remote_api', application: 'app' }, 'developmentServer'],
+    [{ server: 'localhost:8080', application: 'app' }, 'developmentServer'],
     [{ application: 'dev~app' }, 'developmentServer'],
     [{ url: 'https://my-app.appspot.com.example.com/' }, 'noApplication'],
     [{ rps_limit: 'many' }, 'rps_limit'],
   ])('%j is refused', (options, code) => expect(() => asOwnOptions(options, undefined)).toThrow(code));
+
+  test('may be cut short, and may come before the command', async () => {
+    const place = newPlace();
+    const flags = [`--config=${fileOf(configOf([item('a')]), 'short.yaml')}`, '--file', fileOf('a\n1\n'), '--app=x'];
+    await longshore(flags, 'upload_data', '--kind=Item', place.flags);
+    expect(await place.read()).toMatchObject([{ a: '1' }]);
+  });
 
   test("an app's folder names the project", () => {
     const folder = path.dirname(fileOf('application: my-app\nversion: 1\n', 'app.yaml'));
