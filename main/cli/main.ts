@@ -1,5 +1,5 @@
 import { speak } from '../../common/messages/index.ts';
-import { withOldCommandFirst } from './old-program.ts';
+import { respelledIfOld } from './old-program.ts';
 import { buildProgram } from './program.ts';
 
 const LINGER_MS = 1000;
@@ -13,6 +13,7 @@ process.channel?.unref();
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 speak(new Intl.NumberFormat().resolvedOptions().locale);
-await buildProgram().parseAsync([...process.argv.slice(0, 2), ...withOldCommandFirst(process.argv.slice(2))]);
+const program = buildProgram();
+await program.parseAsync([...process.argv.slice(0, 2), ...respelledIfOld(program, process.argv.slice(2))]);
 // This fires only if something keeps the process alive, such as a timer or a socket that a hook has left open.
 setTimeout(() => process.stdout.write('', () => process.stderr.write('', () => process.exit())), LINGER_MS).unref();

@@ -13,6 +13,7 @@ type TextFlag =
   | 'filename'
   | 'config_file'
   | 'url'
+  | 'server'
   | 'application'
   | 'app_id'
   | 'auth_domain'
@@ -54,9 +55,11 @@ export const kindsIn = (kind: string | undefined): string[] | undefined =>
         ?.split(',')
         .map((each) => each.trim()) ?? [kind]);
 
-function hostOf(url: string): string {
-  return URL.parse(url.includes('://') ? url : `http://${url}`)?.hostname ?? '';
-}
+const addressIn = (url: string): URL | null => URL.parse(url.includes('://') ? url : `http://${url}`);
+const hostOf = (url: string): string => addressIn(url)?.hostname ?? '';
+
+/** App Engine itself serves only on the usual ports. */
+const isDevelopmentServer = (url: string): boolean => isLoopback(`${hostOf(url)}:0`) || Boolean(addressIn(url)?.port);
 
 /** A version or a service comes before the project, with `-dot-` or a dot, and a region may follow it. */
 const projectAt = (url: string): string | undefined =>
@@ -79,9 +82,10 @@ function applicationOf(
   const [, partition, project] = (application !== undefined && /^([a-z]+~)?(.*)$/s.exec(application)) || [];
   if (sandbox || connection !== undefined) return { project: undefined, partition };
   // A script that wrote to a development server must not start writing to the real project of the same name.
-  const isLocal = url !== undefined && isLoopback(`${hostOf(url)}:0`);
+  const server = url ?? options.server;
+  const isLocal = server !== undefined && isDevelopmentServer(server);
   if ((isLocal || partition === 'dev~') && emulator === undefined && options.project === undefined)
-    throw new Failure({ code: 'developmentServer', named: isLocal ? url : application! });
+    throw new Failure({ code: 'developmentServer', named: isLocal ? server : application! });
   if (url !== undefined && (options.project ?? project) === undefined)
     throw new Failure({ code: 'noApplication', url });
   return { project: options.project ?? project, partition };

@@ -28,10 +28,17 @@ export const IDLE_FLAGS = [
   '--authenticate_service_account',
 ];
 
-/** appcfg.py took flags before the command too. */
-export function withOldCommandFirst(args: readonly string[]): string[] {
-  const at = args[0]?.startsWith('-') ? args.findIndex((each) => OLD_COMMANDS.has(each)) : -1;
-  return at < 0 ? [...args] : [args[at]!, ...args.toSpliced(at, 1)];
+/** appcfg.py took flags before the command too, and any start of a flag's name that no other flag shared. */
+export function respelledIfOld(program: Command, args: readonly string[]): string[] {
+  const at = args[0]?.startsWith('-') ? args.findIndex((each) => OLD_COMMANDS.has(each)) : 0;
+  const name = args[at];
+  if (name === undefined || !OLD_COMMANDS.has(name)) return [...args];
+  const flags = program.commands.find((each) => each.name() === name)!.options.flatMap(({ long }) => long ?? []);
+  const inFull = (start: string): string => {
+    const [only, ...others] = flags.filter((flag) => flag.startsWith(start) && flag !== '--app_id');
+    return only !== undefined && others.length === 0 ? only : start;
+  };
+  return [name, ...args.toSpliced(at, 1).map((each) => each.replace(/^--\w+(?==|$)/, inFull))];
 }
 
 export function addOldCommands(program: Command, command: (usage: string, description: string) => Command): void {
