@@ -214,6 +214,27 @@ describe('download_data', () => {
     );
   });
 
+  test('writes an empty item as an empty element, and rejects text that XML cannot hold', async () => {
+    const place = newPlace();
+    const items = (...texts: string[]) => ({
+      l: makeValue(
+        'array',
+        texts.map((text) => string(text)),
+      ),
+    });
+    await place.put([
+      { key: 'Item(1)', properties: items('u', '', 'v') },
+      { key: 'Item(2)', properties: items('a\vb') },
+    ]);
+    const config = configOf([item('l', undefined, "transform.child_node_from_list('i')")], {
+      connector: 'simplexml',
+      connector_options: { xpath_to_nodes: '/r/p', style: 'element_centric' },
+    });
+    const { text, json } = await downloadData(config, place.flags);
+    expect(text.replaceAll(/\n */g, '')).toContain('<r><p><l><i>u</i><i/><i>v</i></l></p></r>');
+    expect(json).toMatchObject({ written: 1, rejected: 1 });
+  });
+
   test.each([
     ['text', '[\n{a  10%}\n{b   9%}\n{c   9%}\n]\n'],
     ['nonewline', '[{a  10%}{b   9%}{c   9%}]'],

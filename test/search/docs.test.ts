@@ -107,14 +107,15 @@ test.skipIf(lacksRedis())('the tutorial prints what it says', { timeout: 180_000
 test.skipIf(lacksCorpus()).for([
   { file: 'enwikiquote-love.xml', words: 'omnia vincit amor', title: 'Love' },
   { file: 'frwikiquote-amour.xml', words: 'AMOUR', title: 'Amour' },
+  { file: 'bgwiki-sample.xml.bz2', words: 'григориански папа', title: 'Григориански календар' },
+  { file: 'enwikiquote-2011-truncated.xml', words: 'einstein', title: 'Albert Einstein' },
   { file: 'enwiki-sample.xml.bz2', words: 'anarchism proudhon kropotkin', title: 'Anarchism' },
 ])('the tutorial works on $file', { timeout: 180_000 }, async ({ file, words, title }) => {
   const [, upload, index] = tutorial().map(({ commands }) => commands[0]!);
   const search = `longshore search --kind Page --words "${words}" --sandbox`;
-  const output = await printed([
-    upload!.replace('wiki.xml.bz2', `"${path.join(corpus, 'mediawiki', file)}"`),
-    index!,
-    search,
-  ]);
+  const loading = printed([upload!.replace('wiki.xml.bz2', `"${path.join(corpus, 'mediawiki', file)}"`)]);
+  // A dump that is cut off ends its job as failed, once its whole pages are stored.
+  await (file.includes('truncated') ? expect(loading).rejects.toThrow('cut off') : loading);
+  const output = await printed([index!, search]);
   expect(output).toMatch(new RegExp(String.raw`^Page\("[\da-f]{32}"\)  ${title}\n.*«`, 'm'));
 });

@@ -224,6 +224,15 @@ test.for(['csv', 'entities.ndjson'])('a download as %s comes back searchable, ev
   expect(await jobsAt(to).idsWith('new')).toEqual([3]);
 });
 
+test('more fields than a label can name are refused before any row is read', async () => {
+  const names = Array.from({ length: 90 }, (_, at) => `answer_to_question_${at}`);
+  const upload = jobsAt(newPlace()).upload(
+    csvOf(names.join(), [names]),
+    `properties: { words: { type: words, from: [${names.join()}] } }`,
+  );
+  await expect(upload).rejects.toThrow('tooManySources');
+});
+
 test('the command shows passages, takes a filter and a limit, and says what is wrong', async () => {
   const place = newPlace();
   const upload = [

@@ -3,6 +3,7 @@ import type { BulkloaderSettings } from '../../../common/bulkloader.ts';
 import { KEY_COLUMN } from '../../../common/mapping.ts';
 import { Failure, type Problem } from '../../../common/problems.ts';
 import { type Entity, makeValue, type Partition, type Value } from '../../datastore/values.ts';
+import { UNFIT } from '../../formats/xml/names.ts';
 import { plainText } from '../cells/plain.ts';
 import { typedCell } from '../cells/typed.ts';
 import { define } from '../python/functions.ts';
@@ -92,4 +93,13 @@ export function pythonOutput(
     const hasNothing = (value?.type ?? 'null') === 'null' && !transform.has.wantsState;
     return 'code' in written && hasNothing ? (asList ? makeValue('array', []) : string(null)) : written;
   };
+}
+
+/** A config cannot read Datastore's own JSON back, so in its XML that cannot stand in for such text. */
+export function unfitForXml(written: Value): Problem | undefined {
+  if (written.type === 'array') return written.value.map(unfitForXml).find(Boolean);
+  const unfit = written.type === 'string' ? UNFIT.exec(written.value)?.[0] : undefined;
+  return unfit === undefined
+    ? undefined
+    : { code: 'notForXml', character: unfit.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0') };
 }

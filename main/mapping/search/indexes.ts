@@ -9,10 +9,23 @@ import { mutationAt, type Mutations, rowsOf, upsertOf, writeMutation } from '../
 import { WireWriter } from '../../datastore/wire/writer.ts';
 import { cellOf } from './cell-index.ts';
 import { valuesAt } from './fields.ts';
-import { mayHaveParts, mayHaveWords, partsOf, wordIndexesOf, withWords } from './word-index.ts';
+import {
+  fitsLabel,
+  mayHaveParts,
+  mayHaveWords,
+  partsOf,
+  type WordIndex,
+  wordIndexesOf,
+  withWords,
+} from './word-index.ts';
 
 /** A copy keeps the properties that its mapping does not name, so there any name is a field. */
 export const fieldNamed = (mapping: Mapping, name: string): Field => fieldOf(mapping, name) ?? name;
+
+const wordIndexesFor = (mapping: Mapping): WordIndex[] =>
+  (mapping.indexes ?? [])
+    .filter((rule) => rule.type === 'words')
+    .map(({ name, from }) => ({ name, from: [from].flat().map((source) => fieldNamed(mapping, source)) }));
 
 export function checkDerived(mapping: Mapping): void {
   const { properties, indexes = [], counters = [], skip = [], others } = mapping;
@@ -26,6 +39,8 @@ export function checkDerived(mapping: Mapping): void {
   ]);
   for (const { name } of indexes)
     if (names.size === names.add(name).size) throw new Failure({ code: 'repeatedProperty', name });
+  const crowded = wordIndexesFor(mapping).find(({ from }) => !fitsLabel(from));
+  if (crowded) throw new Failure({ code: 'tooManySources', name: crowded.name });
   const kinds = new Set([mapping.kind]);
   for (const { kind } of counters)
     if (kinds.size === kinds.add(kind).size) throw new Failure({ code: 'counterKindTaken', kind });
@@ -49,9 +64,7 @@ export function checkDerived(mapping: Mapping): void {
  */
 export function compileIndexes(mapping: Mapping): (entity: Entity) => Entity {
   const { indexes = [] } = mapping;
-  const words = indexes
-    .filter((rule) => rule.type === 'words')
-    .map(({ name, from }) => ({ name, from: [from].flat().map((source) => fieldNamed(mapping, source)) }));
+  const words = wordIndexesFor(mapping);
   const cells = indexes
     .filter((rule) => rule.type === 'geohash')
     .map(({ name, of }) => ({ name, of: fieldNamed(mapping, of) as string }));

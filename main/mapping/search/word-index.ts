@@ -2,7 +2,7 @@
 // the entity alone, and a search needs no mapping.
 import { z } from 'zod';
 import type { Field } from '../../../common/derived.ts';
-import { checkTotals, indexedCount } from '../../datastore/limits.ts';
+import { checkTotals, exceedsBytes, indexedCount, LIMITS } from '../../datastore/limits.ts';
 import { type Entity, type Key, makeValue, type Value } from '../../datastore/values.ts';
 import { decodeEntity } from '../../datastore/wire/decode.ts';
 import { encode, writeEntity } from '../../datastore/wire/encode.ts';
@@ -39,6 +39,10 @@ export const mayHaveParts = (bytes: Uint8Array): boolean => asBuffer(bytes).incl
 export const partsKind = (kind: string): string => `${kind}_words`;
 
 const labelText = ({ parts, from }: Omit<WordIndex, 'name'>): string => LABEL_START + JSON.stringify({ parts, from });
+
+/** The label is an indexed value like any other. */
+export const fitsLabel = (from: readonly Field[]): boolean =>
+  !exceedsBytes(labelText({ parts: MAX_PARTS, from }), LIMITS.indexedValue);
 
 function labelOf(value: Value): Omit<WordIndex, 'name'> | undefined {
   const first = value.type === 'array' ? value.value[0] : undefined;

@@ -27,6 +27,8 @@ export const bulkloaderProblems = {
   pythonUnstorable: ({ value }: Text) => `The transform gave ${value}, which Datastore cannot store.`,
   pythonGaveNothing: ({ python }: { python: string }) =>
     `${python} gives None for this key. Use transform.key_id_or_name_as_string.`,
+  notForXml: ({ character }: { character: string }) =>
+    `XML cannot hold the character U+${character}. Remove it in the export_transform, or use the csv connector.`,
   pythonNotInside: ({ name }: Name) => `${name} works only as the whole of a transform.`,
   pythonTooMuch: (_: None) => 'The expression takes too much time or memory. Simplify it, or use a hook.',
   parentElsewhere: ({ key, project, namespace }: { key: string; project: string; namespace: string }) =>

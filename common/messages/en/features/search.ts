@@ -14,6 +14,8 @@ export const searchProblems = {
     `${key} is stored already. Upload again, and choose what happens where a key exists.`,
   sourceSkipped: ({ name }: Name) =>
     `An index or a counter reads "${name}", which the mapping leaves out. Store it; it need not be indexed.`,
+  tooManySources: ({ name }: Name) =>
+    `The word index "${name}" lists its fields by name, and theirs come to more than 1,500 bytes. Choose fewer, or shorten their names.`,
   geohashNeedsPoint: ({ name }: Name) => `A geohash is made from one geo point, and "${name}" is not mapped as one.`,
   sumNeedsNumbers: ({ name }: Name) => `A counter adds up "${name}". Map it as a property of type integer or double.`,
   counterKindTaken: ({ kind }: Kind) => `Each counter needs a kind of its own, and ${kind} is in use in this mapping.`,

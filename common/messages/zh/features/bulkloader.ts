@@ -14,6 +14,7 @@ export const bulkloaderProblems: typeof english.bulkloaderProblems = {
   pythonDate: ({ value, format }) => `“${value}”不是 ${format} 格式的日期。`,
   pythonUnstorable: ({ value }) => `转换的结果是 ${value}，Datastore 无法存储。`,
   pythonGaveNothing: ({ python }) => `${python} 对此键的结果是 None。请改用 transform.key_id_or_name_as_string。`,
+  notForXml: ({ character }) => `XML 无法容纳字符 U+${character}。请在 export_transform 中去掉它，或改用 csv 连接器。`,
   pythonNotInside: ({ name }) => `${name} 只能单独用作整个转换。`,
   pythonTooMuch: () => '此表达式耗费的时间或内存过多。请将其简化，或改用钩子。',
   parentElsewhere: ({ key, project, namespace }) =>

@@ -7,6 +7,8 @@ const named = (name: string | undefined): string => (name ? `名为“${name}”
 export const searchProblems: typeof english.searchProblems = {
   alreadyStored: ({ key }) => `${key} 已存在。请重新上传，并选择键已存在时如何处理。`,
   sourceSkipped: ({ name }) => `索引或计数器需要读取“${name}”，但映射未保留它。请存储该列，无需为其建立索引。`,
+  tooManySources: ({ name }) =>
+    `词索引“${name}”会记下各字段的名称，而这些名称合计超过了 1,500 字节。请少选一些字段，或缩短其名称。`,
   geohashNeedsPoint: ({ name }) => `Geohash 由单个地理坐标生成，但“${name}”未映射为地理坐标。`,
   sumNeedsNumbers: ({ name }) => `计数器要对“${name}”求和。请将其映射为 integer 或 double 类型的属性。`,
   counterKindTaken: ({ kind }) => `每个计数器需要单独的种类，而 ${kind} 在此映射中已被使用。`,
