@@ -56,6 +56,7 @@ const NEEDS_THE_USER = new Set<ProblemCode>([
   'halfAPoint',
   'parentAndPath',
   'sourceSkipped',
+  'tooManySources',
   'geohashNeedsPoint',
   'sumNeedsNumbers',
   'counterKindTaken',

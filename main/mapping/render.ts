@@ -86,7 +86,8 @@ function valueWriter(
     const formatted = format(value);
     if (formatted !== undefined) return [formatted, text];
     const plain = plainText(value, rule, home);
-    if (!plain || (rule.typed !== false && isTypedCell(plain)) || !holds(capacity, plain)) return undefined;
+    if (plain === undefined || !holds(capacity, plain)) return undefined;
+    if (rule.typed !== false && (plain === '' || isTypedCell(plain))) return undefined;
     if (value.type === 'null' && literal === SORT.literal) return undefined;
     return [plain, isLiteral && (value.type !== 'double' || Number.isFinite(value.value)) ? literal : text];
   };

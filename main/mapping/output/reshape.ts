@@ -2,7 +2,7 @@
 import { isList, namesInTemplate } from '../../../common/mapping.ts';
 import { Failure, type ProblemCode } from '../../../common/problems.ts';
 import type { Entity, Partition, Value } from '../../datastore/values.ts';
-import { pythonSortKey, SORT_KEY } from '../bulkloader/exporting.ts';
+import { pythonSortKey, SORT_KEY, unfitForXml } from '../bulkloader/exporting.ts';
 import { requireHooks } from '../bulkloader/running.ts';
 import type { Attached } from '../conversions/attached.ts';
 import { exchangeBlobs } from '../conversions/blob-files.ts';
@@ -59,6 +59,7 @@ export function compileReshaping(
     (rule) => [rule.column, compileOutput(rule, home, attached, settings)] as const,
   );
   const filers = filersOf(shaping, attached);
+  const isOldXml = settings !== undefined && shaping.mapping?.writing?.format === 'xml';
   if (outputs.length === 0 && filers.length === 0 && !sortKey) return undefined;
   return (subject) => {
     const properties = new Map(shaping.mapping?.outputOnly ? [] : subject.entity.properties);
@@ -68,6 +69,8 @@ export function compileReshaping(
         column = name;
         const value = output(subject);
         if (value && 'code' in value) return { column, problem: value };
+        const unfit = value && isOldXml && unfitForXml(value);
+        if (unfit) return { column, problem: unfit };
         if (value) properties.set(spooledName(name), value);
       }
       column = undefined;
