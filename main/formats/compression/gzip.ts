@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
-import { createGunzip } from 'node:zlib';
+import { Readable } from 'node:stream';
+import { createGunzip, createGzip } from 'node:zlib';
 import { chunksOf } from '../input.ts';
 import { type Decompressor, INPUT_BYTES, through } from './chunks.ts';
 
@@ -11,3 +12,8 @@ export const gunzip: Decompressor = async function* (file) {
     if (rest.some((byte) => byte !== 0)) throw new Error('Data follows the padding');
   }
 };
+
+/** Nothing starts until it is read, since a stream that fails with no reader ends the process. */
+export async function* gzipped(chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  yield* Readable.from(chunks).compose(createGzip());
+}

@@ -22,6 +22,7 @@ const STREAMS: readonly { signature: RegExp; load: () => Promise<Decompressor> }
 ];
 const PACKED_ENDING = new RegExp(`\\.(?:${COMPRESSED_EXTENSIONS.join('|')})$`, 'i');
 const SIGNATURE_BYTES = 10;
+const SIGNATURES = ['\x1f\x8b', 'BZh91AY&SY', '\x28\xb5\x2f\xfd', 'PK\x03\x04'];
 const ZIP = /^PK(?:\x03\x04|\x05\x06)/;
 /** xz, 7-Zip and RAR. */
 const OTHER_PACKING = /^(?:\xfd7zXZ\0|7z\xbc\xaf\x27\x1c|Rar!\x1a\x07)/;
@@ -32,13 +33,17 @@ const NOTES = /(?:^|\/)(?:read ?me|licen[cs]e|notice|copying)[^/]*$/i;
 /** Office and OpenDocument files are zips too. */
 const DOCUMENT_PARTS = new Set(['[Content_Types].xml', 'mimetype']);
 
+/** Whether so few bytes could be the start of a compressed file. */
+const isCutSignature = (opening: string): boolean =>
+  SIGNATURES.some((signature) => signature.startsWith(opening.replace(/(?<=^BZh)[1-9]/, '9')));
+
 const baseName = (member: string): string => path.posix.basename(member);
 
 /** Undefined if the file is not compressed, whatever its name. */
 export async function openPacked(file: string, reading: Reading): Promise<Packed | undefined> {
   await using input = await openInput(file);
   const opening = (await readAt(input, 0, SIGNATURE_BYTES)).toString('latin1');
-  if (opening.length < SIGNATURE_BYTES && PACKED_ENDING.test(file))
+  if (opening.length < SIGNATURE_BYTES && PACKED_ENDING.test(file) && isCutSignature(opening))
     throw new Failure({ code: 'packedCutOff', file, unpacked: 0 });
   if (ZIP.test(opening)) return await openMember(file, reading);
   if (OTHER_PACKING.test(opening)) throw new Failure({ code: 'unknownPacking', file });

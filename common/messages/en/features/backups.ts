@@ -21,6 +21,8 @@ export const backupsProblems = {
     `${file} expands to more than ${number(limit)} times its size, which real data seldom does. If you trust it, unpack it first.`,
   unknownPacking: ({ file }: File) =>
     `${file} is compressed in a way that Longshore does not read. It reads .gz, .bz2, .zst and .zip. Unpack it first.`,
+  packedTwice: ({ file }: File) =>
+    `What is in ${file} is itself compressed. Unpack it once, and choose the file inside.`,
   zipDamaged: ({ file }: File) =>
     `${file} is cut off or damaged: the list of contents at its end cannot be read. Copy or download it again.`,
   zipChecksum: ({ file, member }: Member) =>

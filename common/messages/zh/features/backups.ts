@@ -13,6 +13,7 @@ export const backupsProblems: typeof english.backupsProblems = {
   expandsTooFar: ({ file, limit }) =>
     `${file} 解压后超过原大小的 ${number(limit)} 倍，真实数据很少如此。如果您信任该文件，请先自行解压。`,
   unknownPacking: ({ file }) => `Longshore 不支持 ${file} 的压缩方式，只能读取 .gz、.bz2、.zst 和 .zip。请先自行解压。`,
+  packedTwice: ({ file }) => `${file} 中的内容本身也是压缩文件。请先解压一次，再选择其中的文件。`,
   zipDamaged: ({ file }) => `${file} 不完整或已损坏：无法读取其末尾的目录。请重新复制或下载。`,
   zipChecksum: ({ file, member }) => `${file} 已损坏：其中的“${member}”与校验和不符。请重新复制或下载。`,
   zipEncrypted: ({ file, member }) => `${file} 中的“${member}”受密码保护。请先自行解压。`,
