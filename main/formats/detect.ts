@@ -1,6 +1,7 @@
 import { rm, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { INPUT_FORMATS, type InputFormat, isDatabaseUrl, splitName } from '../../common/formats.ts';
+import { Readable } from 'node:stream';
+import { formatNamed, INPUT_FORMATS, type InputFormat, isDatabaseUrl, splitName } from '../../common/formats.ts';
 import { Failure } from '../../common/problems.ts';
 import type { Detection, Reading } from '../../common/reading.ts';
 import { openPacked, type Packed } from './compression/unpack.ts';
@@ -32,12 +33,23 @@ async function detectAs(format: InputFormat, file: string, reading: Reading, sta
 }
 
 async function detectPacked(file: string, packed: Packed, reading: Reading, staging: Staging): Promise<Detection> {
+  // No member is read until one is chosen, or a fault in the first would hide the choice.
+  if (packed.doubt) {
+    const format = reading.format ?? INPUT_FORMATS.find((each) => each === formatNamed(packed.name)) ?? 'csv';
+    return stageRows(
+      { batches: Readable.from([]), columns: [], parts: packed.parts, doubt: packed.doubt },
+      format,
+      reading,
+      staging,
+    );
+  }
   const format = formatOf(packed.name, reading.format, INPUT_FORMATS);
   const headOnly = staging.headOnly && !READ_OUT_OF_ORDER.has(format);
   const { staged, broken } = await stage(packed.chunks, ({ bytes }) => bytes, { ...staging, headOnly });
   // A checksum comes last, so none of what came before it can be trusted.
   if (broken) throw new Failure(broken);
-  const { layout, doubt, ...rest } = await detectAs(format, staged, reading, staging).catch((error: unknown) => {
+  if (await openPacked(staged, {})) throw new Failure({ code: 'packedTwice', file });
+  const { layout, ...rest } = await detectAs(format, staged, reading, staging).catch((error: unknown) => {
     throw error instanceof Failure && 'file' in error.problem ? new Failure({ ...error.problem, file }) : error;
   });
   if (layout.staged) await rm(staged);
@@ -50,7 +62,6 @@ async function detectPacked(file: string, packed: Packed, reading: Reading, stag
       parts: [...(packed.parts ?? []), ...(layout.parts ?? [])],
       name: layout.name ?? splitName(path.basename(packed.name)).stem,
     },
-    doubt: packed.doubt ?? doubt,
   };
 }
 

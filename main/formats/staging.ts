@@ -12,6 +12,7 @@ import { stagedRows } from './staged.ts';
 const HEAD_BYTES = 2 * 1024 * 1024;
 const SHOWN_ROWS = 12;
 const SHOWN_CELLS = 30;
+const TOO_WIDE = new Set<Problem['code']>(['tooManyColumns', 'tooManyFields']);
 
 export interface Staging {
   /** Takes only the start of the source, so as to answer at once. */
@@ -76,10 +77,12 @@ export async function stageRows(
     },
     staging,
   );
-  if (staged.broken && (source.isCheckedLast || staged.broken.code === 'tooManyColumns'))
-    throw new Failure(staged.broken);
+  if (staged.broken && (source.isCheckedLast || TOO_WIDE.has(staged.broken.code))) throw new Failure(staged.broken);
   const { types, encoding = 'utf-8', headerRow, parts, name, frame, doubt, readings = [] } = source;
-  const columns = [...new Set([...source.columns, ...(reading.optionalColumns ?? [])])];
+  // An empty column named like a path into another would hide what is there.
+  const known = new Set(source.columns);
+  const lacking = reading.optionalColumns?.filter((each) => format === 'xml' || !known.has(each.split('/')[0]!));
+  const columns = [...new Set([...known, ...(lacking ?? [])])];
   // Where no record could be read there is nothing to map, and the reason says more than that would.
   const reason = firstProblem ?? staged.broken;
   if (columns.length === 0 && reason && !doubt && !staging.headOnly) throw new Failure(reason);

@@ -1,4 +1,6 @@
 import {
+  columnsOfProperty,
+  columnsUsed,
   KEY_COLUMN,
   type Mapping,
   PROPERTY_TYPES,
@@ -65,18 +67,30 @@ export class CensusTaker {
 const commonest = <Name extends string>(counts: Partial<Record<Name, number>>): Name | undefined =>
   (Object.entries(counts) as [Name, number][]).toSorted(([a, x], [b, y]) => y - x || byName(a, b))[0]?.[0];
 
+/** How many entities have the property. */
+const holders = (counts: Partial<Record<Sort, number>> = {}): number =>
+  (['null', 'blank', ...PROPERTY_TYPES] as const).reduce((total, sort) => total + (counts[sort] ?? 0), 0);
+
+/** The columns that a file with no header may lack, as it is or once some of its records are taken out. */
+export function sparseColumns(mapping: Mapping, { entities, properties }: Census): string[] {
+  if (entities === 0) return [...new Set(columnsUsed(mapping))];
+  const counts = new Map(properties);
+  return mapping.properties.filter(({ name }) => holders(counts.get(name)) < entities).flatMap(columnsOfProperty);
+}
+
 /** The rule under which most of a property's values are plain cells. */
 export function ruleFor(
-  { null: nulls = 0, blank = 0, unindexed = 0, ...others }: Partial<Record<Sort, number>>,
+  counts: Partial<Record<Sort, number>>,
   entities: number,
   { sorts }: Capacity,
 ): Omit<PropertyRule, 'name'> {
+  const { null: nulls = 0, blank = 0, unindexed = 0, ...others } = counts;
   const types = Object.fromEntries(PROPERTY_TYPES.flatMap((each) => (others[each] ? [[each, others[each]]] : [])));
   const usual = (commonest(types) ?? 'string') as PropertyType;
   const listed = usual === 'json' && sorts.includes(SORT.list) ? PROPERTY_TYPES : [];
   const element = listed.find((each) => (others[`${each}[]`] ?? 0) * 2 > others.json!);
   const type = element ?? usual;
-  const present = Object.values(types).reduce((total, count) => total + count, nulls + blank);
+  const present = holders(counts);
   // An empty cell stands for the commonest of what the format has no way of its own to say.
   const empty = commonest({
     null: nulls + 0.5,

@@ -14,7 +14,7 @@ import { type Attached, rowSeconds } from './conversions/attached.ts';
 import { compileEmbedding, type Embedding } from './conversions/embedding.ts';
 import { recordHook, rowOf } from './hooks/calls.ts';
 import { compileKey, type Misfit } from './keys.ts';
-import { pathsIn, withPaths } from './paths.ts';
+import { type Path, pathsIn, withPaths } from './paths.ts';
 import { checkDerived, compileIndexes } from './search/indexes.ts';
 
 /** Everything that decides what a record becomes. It survives JSON, so that a thread or a journal can hold it. */
@@ -36,6 +36,8 @@ export interface CompiledProperty {
 }
 
 export interface Compiled extends Embedding {
+  /** The names in the mapping that lead into a column of JSON. */
+  readonly paths: readonly Path[];
   /** Adds the columns that are worked out or joined, and applies the filter. `key` and `properties` take the result. */
   readonly widen: (cells: Cells) => Admitted;
   readonly key: (cells: Cells) => KeyPath | Misfit;
@@ -72,6 +74,7 @@ export function compile({ mapping, columns: own, habits, partition, nests, attac
   const hook = recordHook(attached?.hooks, 'record', partition);
   const compiled: Compiled = {
     ...compileEmbedding(mapping.properties),
+    paths,
     widen: paths.length > 0 ? (cells) => admit(withPaths(cells, paths)) : admit,
     key: python?.key ?? compileKey(mapping, place),
     properties: mapping.properties.map(

@@ -20,6 +20,9 @@ export function pathsIn(mapping: Mapping, columns: readonly string[]): Path[] {
   });
 }
 
+const jsonAt = (cells: Cells, column: number): unknown =>
+  cells.sorts![column] === SORT.literal ? parse(cells[column]!) : null;
+
 /** A path through an array gives a list, with what each element has there. */
 function follow(json: unknown, steps: readonly string[]): unknown {
   const [step, ...rest] = steps;
@@ -30,10 +33,21 @@ function follow(json: unknown, steps: readonly string[]): unknown {
   return hasIt ? follow((json as Record<string, unknown>)[step], rest) : undefined;
 }
 
+/** Whether a record has anything at a path, if only a null. */
+export function hasPath(cells: Cells, { column, steps }: Path): boolean {
+  const has = (json: unknown, [step, ...rest]: readonly string[]): boolean => {
+    if (step === undefined) return true;
+    if (Array.isArray(json)) return json.some((element) => has(element, [step, ...rest]));
+    const inside = follow(json, [step]);
+    return inside !== undefined && has(inside, rest);
+  };
+  return has(jsonAt(cells, column), steps);
+}
+
 export function withPaths(cells: Cells, paths: readonly Path[]): Cells {
   const parsed = new Map<number, unknown>();
   const found = paths.map(({ column, steps }) => {
-    if (!parsed.has(column)) parsed.set(column, cells.sorts![column] === SORT.literal ? parse(cells[column]!) : null);
+    if (!parsed.has(column)) parsed.set(column, jsonAt(cells, column));
     return cellOfJson(follow(parsed.get(column), steps));
   });
   return withSorts([...cells, ...found.map(([text]) => text)], cells.sorts! + found.map(([, sort]) => sort).join(''));

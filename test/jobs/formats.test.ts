@@ -1,8 +1,10 @@
 // What the engine makes of nested and typed records, whichever reader they come from.
 import fs from 'node:fs';
 import path from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { makeValue } from '../../main/datastore/values.ts';
+import { openFile } from '../../main/jobs/upload/opened-file.ts';
 import { longshore, totalsOf } from '../support/command.ts';
 import { fileOf, scratch } from '../support/files.ts';
 import { corpus, lacksCorpus } from '../support/needs.ts';
@@ -10,6 +12,7 @@ import { describeOn, newPlace } from '../support/places.ts';
 import { onCommit, relayTo } from '../support/relay.ts';
 import { grpcError } from '../support/grpc-server.ts';
 import { integer, string } from '../support/values.ts';
+import { zipOf } from '../support/zip.ts';
 
 const sandbox = newPlace();
 const mapping = (text: string) => ['--mapping', fileOf(`longshore: 1\nkind: Item\n${text}`, 'm.yaml')];
@@ -45,6 +48,80 @@ test('a mapping reaches into JSON by path, and through arrays', async () => {
     { __key__: 'Item(7)', born: { time: '2020-01-02T00:00:00.000000Z' }, n: [1, 2] },
     { __key__: 'Item(8)' },
   ]);
+});
+
+test('a path into JSON that no record has is a missing column, unless it is optional', async () => {
+  const lines = [...Array<string>(5000).fill('{"who":{"id":7},"lines":[{"n":1}]}'), '{"who":{"late":1}}'];
+  const file = fileOf(lines.join('\n'), 'a.ndjson');
+  const upload = (from: string, source = '') =>
+    longshore(
+      'upload',
+      file,
+      mapping(`${source}others: skip\nproperties:\n  a: { from: ${from}, type: json }`),
+      '--dry-run',
+      '--sandbox',
+    );
+  expect(await upload('who/di')).toMatchObject({ status: 2 });
+  expect(await upload('lines/m')).toMatchObject({ status: 2 });
+  expect(await upload('who/late')).toMatchObject({ status: 0 });
+  expect(await upload('who/di', 'source: { optionalColumns: [who/di] }\n')).toMatchObject({ status: 0 });
+});
+
+test('an optional path into JSON is still read', async () => {
+  const rules = 'source: { optionalColumns: [who/id] }\nproperties:\n  a: { from: who/id, type: integer }';
+  await longshore('upload', fileOf('{"who":{"id":7}}\n{"who":{}}\n', 'a.ndjson'), mapping(rules), '--sandbox');
+  expect(await sandbox.read()).toMatchObject([{ a: 7n }, {}]);
+});
+
+describe.each(['ndjson', 'xml'])('a download as %s is read back', (ending) => {
+  const file = () => scratch(`out.${ending}`);
+
+  test('when the kind was empty', async () => {
+    await longshore('download', file(), '--kind', 'Item', '--sandbox');
+    expect(await longshore('upload', file(), '--sandbox')).toMatchObject({ status: 0, json: { read: 0 } });
+  });
+
+  test('when the only record with some property has been taken out, but not when every record loses one', async () => {
+    await longshore(
+      'upload',
+      fileOf('{"id":1,"a":1}\n{"id":2,"a":2,"rare":3}\n', 'Item.ndjson'),
+      '--key',
+      'id',
+      '--sandbox',
+    );
+    await longshore('download', file(), '--kind', 'Item', '--sandbox');
+    const uploadWithout = (part: RegExp) => {
+      fs.writeFileSync(file(), fs.readFileSync(file(), 'utf8').replace(part, ''));
+      return longshore('upload', file(), '--if-exists', 'replace', '--sandbox');
+    };
+    const second = /.*Item\(2\)".*|<Item>\s*<__key__>Item\(2\)[^]*<\/Item>/;
+    expect(await uploadWithout(second)).toMatchObject({ status: 0, json: { read: 1, skipped: 1 } });
+    expect(await uploadWithout(/,"a":1|<a>1<\/a>/)).toMatchObject({ status: 2 });
+  });
+});
+
+test.each([
+  ['wide.ndjson', (at: number) => `{"k${at}":1}\n`, ''],
+  ['wide.xml', (at: number) => `<a><k${at}>1</k${at}></a>`, '<r>'],
+])('%s, with too many columns, is refused whole', async (name, record, opening) => {
+  const file = fileOf(opening + Array.from({ length: 20_001 }, (_, at) => record(at)).join(''), name);
+  await expect(openFile(file)).rejects.toThrow('tooManyFields');
+});
+
+test('a fault in writing a compressed download is reported as any other', async () => {
+  await longshore('upload', fileOf('{"a":1}', 'Item.ndjson'), '--sandbox');
+  const download = (name: string) =>
+    longshore('download', scratch(name), '--kind', 'Item', '--template', '{b}', '--sandbox');
+  const [plain, packed] = [await download('out.html'), await download('out.html.gz')];
+  expect(plain.json.problem.code).toBe('templateColumn');
+  expect(packed).toMatchObject({ status: plain.status, json: { problem: plain.json.problem } });
+});
+
+test('an archive offers its members whatever is wrong with the first, and one inside another is refused', async () => {
+  const file = fileOf(await zipOf({ 'a.csv': '', 'b.json.gz': gzipSync('{"a":1}'), 'c.json': '{"a":1}' }), 'a.zip');
+  await expect(openFile(file)).rejects.toThrow('memberDoubt');
+  await expect(openFile(file, { member: 'b.json.gz' })).rejects.toThrow('packedTwice');
+  expect((await openFile(file, { member: 'c.json' })).layout.columns).toEqual(['a']);
 });
 
 test('an element that repeats anywhere is a list everywhere, and is written back as it came', async () => {

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { Readable } from 'node:stream';
-import { createGzip } from 'node:zlib';
 import { Failure } from '../../../common/problems.ts';
+import { gzipped } from '../../formats/compression/gzip.ts';
 import { writerFor } from '../../formats/index.ts';
+import { SORT } from '../../formats/records.ts';
 import type { Written } from '../../formats/writers.ts';
+import { sparseColumns } from '../../mapping/census.ts';
 import { hasHook } from '../../mapping/conversions/attached.ts';
 import { formatMapping, mappingFileBeside } from '../../mapping/mapping-file.ts';
 import { runOnThreads, threadsFor } from '../threads/pool.ts';
@@ -52,13 +53,16 @@ export async function assemble(
       return;
     }
     const writer = await writerFor(style.format);
-    const { mapping, table } = tableOf(spec, spooled, home, writer.capacity(style));
+    const capacity = writer.capacity(style);
+    const { mapping, table } = tableOf(spec, spooled, home, capacity);
     yield* writer.file(table, runs({ home, mapping, table }));
     // The mapping first: a table that is there can always be read back.
     const reading = writer.readBack(table);
-    if (reading && leavesMapping(spec))
-      await place(mappingFileBeside(file), [Buffer.from(formatMapping(mappingBeside(mapping, typed, reading)))]);
+    if (!reading || !leavesMapping(spec)) return;
+    const optionalColumns = capacity.sorts.includes(SORT.absent) ? sparseColumns(mapping, spooled.census) : [];
+    const source = { ...reading, ...(optionalColumns.length > 0 && { optionalColumns }) };
+    await place(mappingFileBeside(file), [Buffer.from(formatMapping(mappingBeside(mapping, typed, source)))]);
   }
   const chunks = hasHook(spec.attached, 'output') ? await outputByHook(context, spec, spooled) : content();
-  if (chunks) await place(file, /\.gz$/i.test(file) ? Readable.from(chunks).compose(createGzip()) : chunks);
+  if (chunks) await place(file, /\.gz$/i.test(file) ? gzipped(chunks) : chunks);
 }

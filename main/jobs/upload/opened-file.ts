@@ -14,6 +14,7 @@ import { nameFinder, unmappedColumns } from '../../mapping/columns.ts';
 import { compile, type Conversion } from '../../mapping/compile.ts';
 import type { Attached } from '../../mapping/conversions/attached.ts';
 import { habitsOf } from '../../mapping/habits.ts';
+import { hasPath } from '../../mapping/paths.ts';
 import { addProfile, type Profile, profileRecords } from '../../mapping/profile.ts';
 import { isStrayColumn } from '../../mapping/propose.ts';
 import { runOnThreads, threadsFor } from '../threads/pool.ts';
@@ -114,4 +115,23 @@ export function conversionFor(opened: OpenedFile, given: Mapping, target: Target
   const unmapped = unmappedColumns(mapping, layout.columns).filter((name) => !isStray(name));
   if (unmapped.length > 0) throw new Failure({ code: 'unmappedColumns', columns: unmapped });
   return conversion;
+}
+
+/** A path that no record has is a missing column. The file is read only until each has been seen. */
+export async function confirmPaths({ file, layout, reading }: OpenedFile, conversion: Conversion): Promise<void> {
+  if (!conversion.nests) return;
+  const { columns } = layout;
+  const optional = new Set(reading.optionalColumns);
+  let unseen = compile(conversion).paths.filter(
+    ({ name, column }) => !optional.has(name) && !optional.has(columns[column]!),
+  );
+  if (unseen.length === 0) return;
+  const reader = readerFor(layout);
+  for await (const block of reader.blocks(file, layout)) {
+    for (const record of reader.parse(block, layout)) {
+      if (hasCells(record)) unseen = unseen.filter((each) => !hasPath(record, each));
+      if (unseen.length === 0) return;
+    }
+  }
+  throw new Failure({ code: 'missingColumns', missing: unseen.map(({ name }) => name), present: columns.slice(0, 20) });
 }

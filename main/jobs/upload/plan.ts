@@ -13,7 +13,7 @@ import { attach, keepJoins } from '../attachments/attach.ts';
 import { createJob, listJobs } from '../history.ts';
 import { estimateNow } from '../estimating.ts';
 import { firstEntities, type Link } from '../reads.ts';
-import { conversionFor, type OpenedFile } from './opened-file.ts';
+import { confirmPaths, conversionFor, type OpenedFile } from './opened-file.ts';
 import { keptInput } from './scratch.ts';
 import { kindsOf, type UploadSource } from './spec.ts';
 import { demandOf } from './workload.ts';
@@ -40,7 +40,9 @@ export async function sourceFor(
   const isBlank = columnsUsed(withSourcesStored(mapping)).length === 0 && mapping.properties.length === 0;
   if (isBlank && !attachments?.hooks) throw new Failure({ code: 'nothingMapped' });
   const attached = await attach({ type: 'upload', file, mapping, attachments });
-  return { file, size, layout, duplicates, conversion: conversionFor(opened, mapping, target, attached) };
+  const conversion = conversionFor(opened, mapping, target, attached);
+  await confirmPaths(opened, conversion);
+  return { file, size, layout, duplicates, conversion };
 }
 
 /** A job that has begun on this kind, for choice one that has this file. */
