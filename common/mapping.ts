@@ -56,6 +56,7 @@ export const propertyRuleSchema = z.strictObject({
   from: name.optional().describe("The column; the property's own name if left out"),
   type: z.enum(PROPERTY_TYPES),
   indexed: z.boolean().optional().describe('False leaves it out of the indexes'),
+  meaning: z.int().positive().optional().describe("App Engine's mark of its own types, such as 15 for db.Text"),
   empty: z.enum(['null', 'omit', 'keep']).nullish().describe('What an empty cell becomes'),
   typed: z.boolean().optional().describe("A cell may hold a value in Datastore's own JSON, which is stored as it says"),
   split: name.optional().describe('Makes a list, cut at this separator'),

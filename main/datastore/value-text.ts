@@ -27,12 +27,16 @@ export function timestampFromText(text: string): Timestamp | undefined {
   return { seconds, nanos: Number(fraction.padEnd(6, '0').slice(0, 6)) * 1000 };
 }
 
+/** As `String`, but several times quicker for numbers that seldom recur, each of which that would keep in a cache. */
+export const numberText = (value: number | bigint): string =>
+  Number.isFinite(value) ? JSON.stringify(value) : String(value);
+
 /** The shortest text that gives the double back, and that nothing could take for an integer. */
 export function doubleText(value: number): string {
   if (Object.is(value, -0)) return '-0.0';
   return Number.isInteger(value) && Math.abs(value) < 1e21
     ? Math.abs(value) < 1e15
-      ? `${value}.0`
+      ? `${numberText(value)}.0`
       : value.toExponential()
-    : String(value);
+    : numberText(value);
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { type Encoding, type OutputEncoding, readableAs } from '../../common/encodings.ts';
 
@@ -8,6 +9,13 @@ export function decodeStrictly(bytes: Uint8Array, encoding: Encoding): string | 
   } catch {
     return undefined;
   }
+}
+
+/** Undefined if any byte is invalid. */
+export function toUtf8(bytes: Buffer, encoding: Encoding): Buffer | undefined {
+  if (encoding === 'utf-8') return isUtf8(bytes) ? bytes : undefined;
+  const text = decodeStrictly(bytes, encoding);
+  return text === undefined ? undefined : Buffer.from(text);
 }
 
 /** For showing and detecting only, never for data. */

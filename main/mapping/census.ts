@@ -18,7 +18,7 @@ import { columnSpooledAs } from './output/columns.ts';
 import { indexRulesFor, originsIn, type OriginTag } from './search/index-rules.ts';
 
 /** An array is `json`, and is counted once more by its elements if they are of one plain type. */
-type Sort = PropertyType | 'null' | 'blank' | 'unindexed' | `${PropertyType}[]` | OriginTag;
+type Sort = PropertyType | 'null' | 'blank' | 'unindexed' | `${PropertyType}[]` | `meaning ${number}` | OriginTag;
 
 /** How often each property of some entities is of each sort. It survives JSON, and adds up. */
 export interface Census {
@@ -43,6 +43,7 @@ export class CensusTaker {
       this.#tally(name, value.value === '' ? 'blank' : (naturalType(value) ?? 'null'), 1);
       const element = value.type === 'array' ? elementType(value.value) : undefined;
       if (element) this.#tally(name, `${element}[]`, 1);
+      if (value.meaning !== 0) this.#tally(name, `meaning ${value.meaning}`, 1);
       if (!isIndexed(value)) this.#tally(name, 'unindexed', 1);
     }
     if (mayHaveIndexes) for (const [name, origin] of originsIn(entity)) this.#tally(name, origin, 1);
@@ -91,6 +92,9 @@ export function ruleFor(
   const element = listed.find((each) => (others[`${each}[]`] ?? 0) * 2 > others.json!);
   const type = element ?? usual;
   const present = holders(counts);
+  const meaning = Object.entries(counts).find(
+    ([sort, count]) => sort.startsWith('meaning ') && count! * 2 > present - nulls,
+  )?.[0];
   // An empty cell stands for the commonest of what the format has no way of its own to say.
   const empty = commonest({
     null: nulls + 0.5,
@@ -101,6 +105,7 @@ export function ruleFor(
     type,
     ...(element && { list: true }),
     ...(type === 'double' && { decimal: 'point' as const }),
+    ...(meaning && type !== 'json' && { meaning: Number(meaning.split(' ')[1]) }),
     ...(unindexed * 2 > present && { indexed: false }),
     ...(empty !== 'null' && { empty }),
   };

@@ -33,13 +33,18 @@ export function blockConverter(conversion: Conversion): (records: Iterable<Input
     const rejections: RecordRejection[] = [];
     let record = 0;
     let hasParents = false;
+    let hasLists = false;
     compiled.timesCut = 0;
 
     const writeRow = (_: WireWriter, { path, values }: Row): void => {
       const keyStart = writer.length;
       writeKeyField(writer, ENTITY.key, { partition, path });
       hashKey(writer.bytes, keyStart, writer.length, keyHashes, record * HASH_WORDS);
-      for (const { at, encodedName } of fields) if (values[at]) writeProperty(writer, encodedName, values[at]);
+      for (const { at, encodedName } of fields) {
+        const value = values[at];
+        if (value) writeProperty(writer, encodedName, value);
+        hasLists ||= value?.type === 'array';
+      }
     };
 
     const add = (cells: Cells): Omit<RecordRejection, 'record'> | undefined => {
@@ -70,14 +75,16 @@ export function blockConverter(conversion: Conversion): (records: Iterable<Input
     });
 
     usualBytes = Math.ceil(writer.length * 1.05) + Buffer.poolSize;
-    const mutations = withFreshWords({ bytes: writer.finish(), ends });
+    // Only a list can be a word index.
+    const written = { bytes: writer.finish(), ends };
+    const mutations = hasLists ? withFreshWords(written) : written;
     return {
       outcomes,
       mutations,
       receipt: receiptOf(mutations),
       keyHashes,
       groups: hasParents ? groups : undefined,
-      parts: countParts(mutations),
+      parts: hasLists ? countParts(mutations) : 0,
       rejections,
       timesCut: compiled.timesCut,
     };

@@ -1,4 +1,4 @@
-import { Checkbox, Group, PasswordInput, Text, TextInput } from '@mantine/core';
+import { Checkbox, Group, Text, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { redisSchema, withoutPassword, type WorkerFigures } from '../../common/fleet.ts';
@@ -65,7 +65,8 @@ export function WorkersChoice(): ReactNode {
             value={address}
             onChange={({ target }) => editAddress(target.value)}
           />
-          <PasswordInput
+          <TextInput
+            type="password"
             size="xs"
             flex={2}
             aria-label={words.password}

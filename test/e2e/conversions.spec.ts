@@ -68,10 +68,10 @@ test('a download follows a key, formats a date and files its blobs, but not whil
   await page.keyboard.press('Escape');
   await press(page, 'Continue');
   await press(page, 'Formats, joins…');
+  await dialog.getByRole('combobox', { name: 'Format of printed' }).fill('d MMM yy');
   await dialog.getByRole('combobox', { name: 'Add columns by following keys' }).click();
   await page.getByRole('option', { name: 'by/name' }).click();
   await previewed(page, 'Ann');
-  await dialog.getByRole('combobox', { name: 'Format of printed' }).fill('d MMM yy');
   await pickInDialogs(app, scratch('covers'));
   await press(page, 'Choose a folder…');
   await dialog.getByLabel('Name of each file').fill('{__key__}.txt');

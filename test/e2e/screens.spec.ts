@@ -108,7 +108,7 @@ for (const locale of ['en-US', 'zh-CN']) {
 
     await dropFiles(
       page,
-      fileOf('name,country,lat,lon\n天津港,中国,38.98,117.75\n北京站,中国,39.9,116.4\n', 'Port.csv'),
+      fileOf('名称,国家,lat,lon\n天津港,中国,38.98,117.75\n北京站,中国,39.9,116.4\n', 'places.csv'),
     );
     await pickInDialogs(app, fileOf(configOf([item('name', 'int')]), 'bulkloader.yaml'));
     await go(bulkloader.window.open, 'transformers');

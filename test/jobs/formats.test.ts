@@ -9,6 +9,7 @@ import { longshore, totalsOf } from '../support/command.ts';
 import { fileOf, scratch } from '../support/files.ts';
 import { corpus, lacksCorpus } from '../support/needs.ts';
 import { describeOn, newPlace } from '../support/places.ts';
+import { readAll } from '../support/reading.ts';
 import { onCommit, relayTo } from '../support/relay.ts';
 import { grpcError } from '../support/grpc-server.ts';
 import { integer, string } from '../support/values.ts';
@@ -214,3 +215,18 @@ describe.skipIf(lacksCorpus())('real MediaWiki dumps', () => {
     ).toHaveLength(pages);
   });
 });
+
+test.each(['csv', 'json', 'xlsx', 'sqlite'])(
+  "App Engine's db.Text is plain text in %s, and comes back as it was",
+  async (ending) => {
+    const texts = ['A long story', 'Another', ''];
+    await sandbox.put(
+      texts.map((text, at) => ({ key: `Item(${at + 1})`, properties: { text: makeValue('string', text, false, 15) } })),
+    );
+    const [file, back] = [scratch(`out.${ending}`), newPlace('sandbox', { namespace: 'back' })];
+    await longshore('download', file, '--kind', 'Item', '--sandbox');
+    expect((await readAll(file, ending === 'sqlite' ? { table: 'Item' } : {})).rows[0]).toContain('A long story');
+    await longshore('upload', file, back.flags);
+    expect(await back.read()).toEqual(await sandbox.read());
+  },
+);

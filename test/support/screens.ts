@@ -9,7 +9,7 @@ import { press } from './e2e.ts';
 const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8');
 /** Names, types and formats that are the same in every language. */
 const NOT_TRANSLATED =
-  /^(?:Longshore|Datastore|Google|Cloud|Excel|HTTP|JSON|places|rows|towns|gcloud|auth|application|default|login|credentials|json|Shift|Windows|windows|with|null|true|false|Asia|Blob|Python|JavaScript|TypeScript|record|entity|hooks)$/;
+  /^(?:Longshore|Datastore|Google|Cloud|Excel|HTTP|JSON|places|rows|towns|gcloud|auth|application|default|login|credentials|json|Shift|Windows|windows|with|null|true|false|Asia|Blob|Python|JavaScript|TypeScript|record|entity|hooks|Redis|SQLite|MySQL|PostgreSQL|location|words|cell|name)$/;
 
 export function flawsOn(page: Page) {
   return page.evaluate(async () => {

@@ -163,7 +163,7 @@ export function tableStart(
   file: string,
 ): TableStart {
   const fixedLine = header === false ? dataRow : headerRow;
-  if (fixedLine !== undefined) {
+  if (fixedLine !== undefined && records.length > 0) {
     const row = rows.find(({ line }) => (header === false ? line >= fixedLine : line === fixedLine));
     if (!row) throw new Failure({ code: 'noSuchRow', line: fixedLine });
     return { row, isHeader: header !== false, doubt: undefined };

@@ -2,7 +2,7 @@ import { parse } from 'csv-parse/sync';
 import type { Problem } from '../../../common/problems.ts';
 import type { Dialect, Layout } from '../../../common/reading.ts';
 import { type Block, hasCells, type InputRecord, SORT, withSorts } from '../records.ts';
-import { decodeLoosely, decodeStrictly, encodeLoosely } from '../text.ts';
+import { decodeLoosely, decodeStrictly, encodeLoosely, toUtf8 } from '../text.ts';
 import { SPAN } from './blocks.ts';
 import { unguardFormula } from './formulas.ts';
 import { FLAW, MAX_RECORD_BYTES } from './scanner.ts';
@@ -54,12 +54,12 @@ function joinRecords(block: Block, records: readonly number[], dialect: Dialect)
   return joined.subarray(0, length);
 }
 
-function splitCells(text: string, dialect: Dialect, usualCells: number): string[][] {
+function splitCells(utf8: Buffer, dialect: Dialect, usualCells: number): string[][] {
   const { delimiter, quotes } = dialect;
   const end = recordEndOf(dialect);
   // csv-parse builds an error, stack and all, for each record that is not as long as its first.
   const lead = delimiter.repeat(usualCells - 1) + end;
-  return parse(lead + text, {
+  return parse(Buffer.concat([Buffer.from(lead), utf8]), {
     from: 2,
     delimiter: delimiter.length > 1 ? [delimiter, delimiter[0]!] : delimiter,
     record_delimiter: end,
@@ -80,15 +80,16 @@ export function cellsOf(block: Block, dialect: Dialect, usualCells: number, loos
     if (flaw === FLAW.none && block.spans[record * SPAN] !== block.spans[record * SPAN + 1]) whole.push(record);
   }
 
-  let text = (loosely ? decodeLoosely : decodeStrictly)(joinRecords(block, whole, dialect), encoding);
-  if (text === undefined) {
+  const joined = joinRecords(block, whole, dialect);
+  let utf8 = loosely ? Buffer.from(decodeLoosely(joined, encoding)) : toUtf8(joined, encoding);
+  if (utf8 === undefined) {
     const lines = new Map(whole.map((record) => [record, decodeStrictly(rawRecord(block, record), encoding)]));
     for (const [record, line] of lines) if (line === undefined) records[record] = { code: 'badBytes', encoding };
     whole = whole.filter((record) => records[record] === null);
-    text = whole.map((record) => lines.get(record)! + recordEndOf(dialect)).join('');
+    utf8 = Buffer.from(whole.map((record) => lines.get(record)! + recordEndOf(dialect)).join(''));
   }
 
-  const parsed = splitCells(text, dialect, usualCells);
+  const parsed = splitCells(utf8, dialect, usualCells);
   if (parsed.length !== whole.length && !loosely)
     throw new Error('The scanner and the parser disagree on where records end');
   for (const [place, record] of whole.entries()) records[record] = parsed[place] ?? null;

@@ -7,7 +7,7 @@ import { guardFormula } from './formulas.ts';
 /** Quotes a cell that holds a quote, a line end or one of `separators`. */
 export function cellQuoter(separators: string): (cell: string) => string {
   const needsQuotes = new RegExp(`["\\r\\n${separators.replace(/[\\\]^-]/g, '\\$&')}]`);
-  return (cell) => (needsQuotes.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
+  return (cell) => (needsQuotes.test(cell) ? `"${cell.includes('"') ? cell.replaceAll('"', '""') : cell}"` : cell);
 }
 
 /** Every character must already be known to fit the encoding. */
@@ -15,7 +15,13 @@ export function csvRows(rows: readonly (readonly string[])[], writing: Writing):
   const { encoding = 'utf-8', delimiter = ',', formulas } = writing;
   const quoted = cellQuoter(delimiter[0]!);
   const written = formulas === 'plain' ? quoted : (cell: string): string => quoted(guardFormula(cell));
-  return encodeLoosely(rows.map((cells) => `${cells.map(written).join(delimiter[0])}\r\n`).join(''), encoding);
+  let text = '';
+  for (const cells of rows) {
+    for (let at = 0; at < cells.length; at++)
+      text += at === 0 ? written(cells[0]!) : delimiter[0]! + written(cells[at]!);
+    text += '\r\n';
+  }
+  return encodeLoosely(text, encoding);
 }
 
 /** Excel takes a file for Unicode only by its mark. */

@@ -199,5 +199,11 @@ const CONVERTERS: Record<PropertyType, (rule: Rule, context: CellContext) => Cel
 };
 
 export function cellConverter(rule: Rule, context: CellContext): CellConverter {
-  return CONVERTERS[rule.type](rule, context);
+  const { type, meaning } = rule;
+  const convert = CONVERTERS[type](rule, context);
+  if (meaning === undefined || type === 'json') return convert;
+  return (text) => {
+    const value = convert(text);
+    return 'code' in value ? value : makeValue(value.type, value.value, value.indexed, meaning);
+  };
 }

@@ -1,6 +1,6 @@
 import type { PropertyRule, PropertyType } from '../../../common/mapping.ts';
 import { formatKeyPath } from '../../datastore/key-text.ts';
-import { doubleText, timestampText } from '../../datastore/value-text.ts';
+import { doubleText, numberText, timestampText } from '../../datastore/value-text.ts';
 import { type Partition, samePartition, type Value } from '../../datastore/values.ts';
 import { asBuffer } from '../../datastore/wire/reader.ts';
 
@@ -46,12 +46,15 @@ function jsonText(value: Value, indexed: boolean): string | undefined {
   }
 }
 
-export const coordinateText = (degrees: number): string => (Object.is(degrees, -0) ? '-0' : String(degrees));
+export const coordinateText = (degrees: number): string => (Object.is(degrees, -0) ? '-0' : numberText(degrees));
 
 function scalarText(value: Value, rule: Options, home: Partition): string | undefined {
   if (rule.type === 'json') return jsonText(value, rule.indexed ?? true);
-  if (value.type !== rule.type || value.meaning !== 0 || value.indexed !== (rule.indexed ?? true)) return undefined;
+  if (value.type !== rule.type || value.meaning !== (rule.meaning ?? 0) || value.indexed !== (rule.indexed ?? true))
+    return undefined;
   switch (value.type) {
+    case 'integer':
+      return numberText(value.value);
     case 'double':
       return rule.decimal === 'comma' ? doubleText(value.value).replace('.', ',') : doubleText(value.value);
     case 'timestamp':

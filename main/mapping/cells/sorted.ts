@@ -9,11 +9,11 @@ import { readTypedCell } from './typed.ts';
 
 export type SortedCell = readonly [text: string, sort: Sort];
 
-export function whenEmpty({ empty, type, split, list, indexed = true }: PropertyRule): Value | undefined {
+export function whenEmpty({ empty, type, split, list, meaning, indexed = true }: PropertyRule): Value | undefined {
   if (empty === 'omit') return undefined;
   if (empty === 'keep' && (split !== undefined || list)) return makeValue('array', []);
-  if (empty === 'keep' && type === 'string') return makeValue('string', '', indexed);
-  if (empty === 'keep' && type === 'blob') return makeValue('blob', new Uint8Array(), indexed);
+  if (empty === 'keep' && type === 'string') return makeValue('string', '', indexed, meaning);
+  if (empty === 'keep' && type === 'blob') return makeValue('blob', new Uint8Array(), indexed, meaning);
   return makeValue('null', null, indexed);
 }
 
@@ -22,7 +22,7 @@ export function whenBlank(rule: PropertyRule, sort: Sort): Value | undefined {
   const { type, split, list, empty, indexed = true } = rule;
   if (sort === SORT.absent) return empty === 'null' ? whenEmpty(rule) : undefined;
   const holdsString = (type === 'string' || type === 'json') && split === undefined && !list;
-  return sort === SORT.text && holdsString ? makeValue('string', '', indexed) : whenEmpty(rule);
+  return sort === SORT.text && holdsString ? makeValue('string', '', indexed, rule.meaning) : whenEmpty(rule);
 }
 
 /** A value that lossless-json has parsed. */
