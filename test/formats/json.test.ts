@@ -31,6 +31,10 @@ describe('cells', () => {
     ]);
   });
 
+  test('an empty name is given one', async () => {
+    expect((await read('{"":0,"a":1}')).columns).toEqual(['column_1', 'a']);
+  });
+
   test('__proto__ is a name like any other', async () => {
     expect((await read('{"__proto__":1,"constructor":2}')).columns).toEqual(['__proto__', 'constructor']);
   });
@@ -38,6 +42,9 @@ describe('cells', () => {
   test.each([
     ['{"x":1,"\\u0078":1}', 'jsonRepeatedName'],
     ['{"x":[{"b":1,"b":1}]}', 'jsonRepeatedName'],
+    ['{"x":[1.5,NaN]}', 'jsonNotFinite'],
+    ['{"x":{"y":-Infinity}}', 'jsonNotFinite'],
+    ['{"":1,"column_1":2}', 'jsonRepeatedName'],
     ['{"x":"\\ud800"}', 'brokenCharacter'],
     ['{"x":{"\\udc00":1}}', 'brokenCharacter'],
     ['{"x":"C:\\data"}', 'jsonBadString'],

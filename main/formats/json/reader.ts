@@ -13,6 +13,9 @@ import type { Members } from './scanner.ts';
 import { type Found, NAME_COLUMN, Walker } from './walker.ts';
 import { escapeJson, wrapperOf } from './writer.ts';
 
+/** No property can have an empty name. This is what a table's unnamed first column gets in CSV. */
+const BLANK_NAME = 'column_1';
+
 const TOP: Proposal = { path: '/', isSure: true, choices: [] };
 
 /** Outlines the file's first value, and says whether that is an object with nothing after it. */
@@ -52,9 +55,10 @@ function arranger(columns: Columns): (members: Members) => SourceRow['content'] 
     if (names.length === 0) return null;
     if (names.length !== last.names.length || names.some((name, at) => name !== last.names[at])) {
       const seen = new Set<string>();
-      const repeated = names.find((name) => seen.size === seen.add(name).size);
+      const headings = names.map((name) => name || BLANK_NAME);
+      const repeated = headings.find((name) => seen.size === seen.add(name).size);
       if (repeated !== undefined) return { code: 'jsonRepeatedName', name: excerpt(repeated) };
-      const places = names.map((name) => columns.placeOf(name));
+      const places = headings.map((name) => columns.placeOf(name));
       last = { names, places, isInOrder: places.every((place, at) => place === at), width: Math.max(...places) + 1 };
     }
     if (last.isInOrder) return { cells: members.cells, sorts: members.sorts };

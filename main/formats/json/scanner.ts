@@ -17,6 +17,8 @@ export const CHAR = {
 /** Python and others write NaN and Infinity, though JSON has neither. */
 const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null|NaN|-?Infinity/y;
 
+const isNotFinite = (scalar: string): boolean => scalar === 'NaN' || scalar === 'Infinity' || scalar === '-Infinity';
+
 /** The text cannot go on as it does at `at`, which is its length if it only stops too soon. */
 export class BadJson extends Error {
   readonly at: number;
@@ -120,7 +122,7 @@ export class Scanner {
       const cell = first === CHAR.quote ? this.string() : this.literal();
       if (first === CHAR.quote) members.sorts += SORT.text;
       else if (cell === 'null') members.sorts += SORT.null;
-      else members.sorts += cell === 'NaN' || cell === 'Infinity' || cell === '-Infinity' ? SORT.loose : SORT.literal;
+      else members.sorts += isNotFinite(cell) ? SORT.loose : SORT.literal;
       members.cells.push(first !== CHAR.quote && cell === 'null' ? '' : cell);
     }
     this.at++;
@@ -151,7 +153,11 @@ export class Scanner {
     if (first === CHAR.quote) this.string();
     else if (first === CHAR.openArray) this.#container(depth, CHAR.closeArray, undefined);
     else if (first === CHAR.openObject) this.#container(depth, CHAR.closeObject, new Set());
-    else this.scalar();
+    else {
+      const value = this.scalar();
+      // A nested value is handed on as JSON, which has no way to spell these.
+      if (depth > 1 && isNotFinite(value)) this.flaw ??= { code: 'jsonNotFinite', value };
+    }
   }
 
   #container(depth: number, close: number, names: Set<string> | undefined): void {

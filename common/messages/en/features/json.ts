@@ -31,6 +31,10 @@ export const jsonProblems = {
   jsonBadString: ({ value }: Text) =>
     `The string ${value} has a backslash or a control character that JSON does not allow. Write \\\\ for a backslash and \\t for a tab.`,
   jsonRepeatedName: ({ name }: Name) => `The name "${name}" is in one object twice.`,
+  jsonNotFinite: ({ value }: Text) =>
+    `${value} is inside an object or an array, where it is not JSON. Write null in its place.`,
+  jsonUnstorable: ({ line, value }: Line & Text) =>
+    `${value} on line ${number(line)} has something that Datastore cannot store, such as an array directly inside an array, a number with too many digits, or an empty or reserved name.`,
   jsonNotAnObject: ({ value }: Text) => `A record must be an object, such as {"name": "Ann"}, but this is ${value}.`,
 
   templateMissing: (_: object) => 'Text needs a template for each record, such as "{name}: {price}".',

@@ -20,6 +20,9 @@ export const jsonProblems: typeof english.jsonProblems = {
   jsonBadString: ({ value }) =>
     `字符串 ${value} 含有 JSON 不允许的反斜杠或控制字符。反斜杠请写作 \\\\，制表符请写作 \\t。`,
   jsonRepeatedName: ({ name }) => `名称“${name}”在同一个对象中出现了两次。`,
+  jsonNotFinite: ({ value }) => `${value} 位于对象或数组内部，这不是有效的 JSON。请改写为 null。`,
+  jsonUnstorable: ({ line, value }) =>
+    `第 ${number(line)} 行的 ${value} 含有 Datastore 无法存储的内容，例如直接嵌套在数组中的数组、位数过多的数字，或者空名称、保留名称。`,
   jsonNotAnObject: ({ value }) => `记录必须是对象，例如 {"name": "Ann"}，而这里是 ${value}。`,
 
   templateMissing: () => '文本格式需要每条记录的模板，例如“{name}: {price}”。',
