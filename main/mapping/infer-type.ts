@@ -122,6 +122,11 @@ export function inferType(column: ColumnProfile, habits: Habits, delimiter: stri
   // Values of several types each keep their own, where the format says what they are.
   if (cellsWith(column, TRAIT.literal) && !cellsWithout(column, TRAIT.declared))
     return { ...asString(), typing: typings.json };
+  const unstorable = cellsWhere(
+    column,
+    (traits) => (traits & (TRAIT.literal | TRAIT.declared | TRAIT.tooManyDigits)) === TRAIT.literal,
+  );
+  if (unstorable) return asString({ code: 'jsonUnstorable', ...unstorable }, [typings.json]);
   const reason = whyNotTyped(column, cells);
   if (reason || !way || !misfits || misfits.count * 2 > cells) return asString(reason);
   const { type } = way.typing;

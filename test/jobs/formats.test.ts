@@ -68,6 +68,12 @@ test('a path into JSON that no record has is a missing column, unless it is opti
   expect(await upload('who/di', 'source: { optionalColumns: [who/di] }\n')).toMatchObject({ status: 0 });
 });
 
+test('JSON that Datastore cannot store is never made a string without the reason', async () => {
+  const file = fileOf('{"n":5}\n{"n":{"x":[[1]]}}\n{"n":{"x":1}}\n', 'a.ndjson');
+  const { json } = await longshore('inspect', file);
+  expect(json.columns).toMatchObject([{ type: 'string', notes: [expect.stringContaining('on line 2 has')] }]);
+});
+
 test('an optional path into JSON is still read', async () => {
   const rules = 'source: { optionalColumns: [who/id] }\nproperties:\n  a: { from: who/id, type: integer }';
   await longshore('upload', fileOf('{"who":{"id":7}}\n{"who":{}}\n', 'a.ndjson'), mapping(rules), '--sandbox');

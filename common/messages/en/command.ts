@@ -29,6 +29,7 @@ const remedies: { [Code in ProblemCode]?: (parameters: ParametersOf<Code>) => st
   ambiguousDate: () => 'Use --date-format day-first or --date-format month-first.',
   shortYear: () => 'Use --date-format with --type COLUMN=timestamp.',
   nearMiss: ({ type }) => `To insist, use --type COLUMN=${type}.`,
+  jsonUnstorable: () => 'To reject such rows, use --type COLUMN=json.',
   unmappedColumns: () => 'In the mapping, add them under "properties" or "skip", or write "others: skip".',
   noTarget: () =>
     [

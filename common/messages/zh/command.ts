@@ -28,6 +28,7 @@ const remedies: typeof english.remedies = {
   ambiguousDate: () => '请使用 --date-format day-first 或 --date-format month-first。',
   shortYear: () => '请同时使用 --date-format 和 --type COLUMN=timestamp。',
   nearMiss: ({ type }) => `如仍要采用此类型，请使用 --type COLUMN=${type}。`,
+  jsonUnstorable: () => '如要拒绝这样的行，请使用 --type COLUMN=json。',
   unmappedColumns: () => '请在映射中将这些列加到“properties”或“skip”下，或写上“others: skip”。',
   noTarget: () =>
     [
