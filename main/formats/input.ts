@@ -23,6 +23,9 @@ export async function stampOf(file: string): Promise<Stamp> {
   return { size: stats.size, modified: stats.mtimeMs };
 }
 
+/** Undefined for a folder, a database's URL or a file that is missing. */
+export const stampIfFile = (place: string): Promise<Stamp | undefined> => stampOf(place).catch(() => undefined);
+
 export const sameStamp = (a: Stamp, b: Stamp): boolean => a.size === b.size && a.modified === b.modified;
 
 export async function openInput(file: string): Promise<FileHandle> {

@@ -1,9 +1,6 @@
-import { type Stamp, stampOf } from '../../formats/input.ts';
+import { stampIfFile } from '../../formats/input.ts';
 
 const KEPT = 6;
-
-/** Undefined for a folder, a database's URL or a file that is missing. */
-export const stampIfFile = (place: string): Promise<Stamp | undefined> => stampOf(place).catch(() => undefined);
 
 /** Remembers what was worked out from a file, until the file changes. */
 export class FileCache<Result> {

@@ -5,6 +5,7 @@ import type { Detection, Reading } from '../../../common/reading.ts';
 import type { CallContext, Handlers } from '../../../preload/contract.ts';
 import { commandFor } from '../../cli/command-text.ts';
 import { onTrial } from '../../jobs/attachments/job-hooks.ts';
+import { stampIfFile } from '../../formats/input.ts';
 import { earlierUpload } from '../../jobs/past-jobs.ts';
 import type { JobQueue } from '../../jobs/queue.ts';
 import { connect, roughCount } from '../../jobs/reads.ts';
@@ -19,7 +20,7 @@ import { previewRecords } from '../../mapping/preview.ts';
 import type { Profile } from '../../mapping/profile.ts';
 import { defaultKind, propose } from '../../mapping/propose.ts';
 import { probeLine } from '../../pacing/probe.ts';
-import { FileCache, stampIfFile } from './file-cache.ts';
+import { FileCache } from './file-cache.ts';
 
 const WORTH_COUNTING = 1_000_000;
 const PREVIEW_ROWS = 50;

@@ -43,7 +43,10 @@ export async function detectEncoding(
   if (headOnly) {
     sample.add(head);
   } else {
-    for await (const chunk of chunksOf(file, CHUNK_BYTES)) sample.add(chunk);
+    for await (const chunk of chunksOf(file, CHUNK_BYTES)) {
+      sample.add(chunk);
+      if (sample.isComplete) break;
+    }
     sample.finish();
   }
 

@@ -22,6 +22,11 @@ export class WordSample {
   #unfinishedWord = Buffer.alloc(0);
   #sawOtherThanUtf8 = false;
 
+  /** Nothing later in the file could change the sample. */
+  get isComplete(): boolean {
+    return this.#size >= SAMPLE_BYTES && this.#sawOtherThanUtf8;
+  }
+
   add(chunk: Buffer): void {
     const end = chunk.findLastIndex(endsWord) + 1;
     if (end > 0) this.#take(Buffer.concat([this.#unfinishedWord, chunk.subarray(0, end)]));

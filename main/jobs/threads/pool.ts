@@ -13,6 +13,9 @@ export function threadsFor(bytes: number): number {
   return bytes < WORTH_THREADS_BYTES ? 0 : Math.min(availableParallelism(), MAX_THREADS);
 }
 
+/** Starts the threads for this much work, so that they are ready by the time it is. */
+export const warmUpFor = (bytes: number): void => Thread.warmUp(threadsFor(bytes));
+
 /** Runs a task on each input, on several threads or (with none) on this one, and yields the results in order. */
 export async function* runOnThreads<Name extends TaskName>(
   name: Name,

@@ -7,7 +7,7 @@ import type { Detection, Layout, Reading } from '../../../common/reading.ts';
 import { partitionOf, type Target } from '../../../common/target.ts';
 import { detectLayout } from '../../formats/detect.ts';
 import { dataFileOf, firstBlock, readerFor } from '../../formats/index.ts';
-import { stampOf } from '../../formats/input.ts';
+import { stampIfFile, stampOf } from '../../formats/input.ts';
 import { type Block, hasCells, type InputRecord } from '../../formats/records.ts';
 import { checkTranslated } from '../../mapping/bulkloader/running.ts';
 import { nameFinder, unmappedColumns } from '../../mapping/columns.ts';
@@ -17,7 +17,7 @@ import { habitsOf } from '../../mapping/habits.ts';
 import { hasPath } from '../../mapping/paths.ts';
 import { addProfile, type Profile, profileRecords } from '../../mapping/profile.ts';
 import { isStrayColumn } from '../../mapping/propose.ts';
-import { runOnThreads, threadsFor } from '../threads/pool.ts';
+import { runOnThreads, threadsFor, warmUpFor } from '../threads/pool.ts';
 import { newScratchFile } from './scratch.ts';
 
 /** A file whose layout is known, with its first block read. */
@@ -54,6 +54,7 @@ export function detectInput(
 
 /** Fails if there is any doubt of how to read the input. */
 export async function openFile(given: string, reading: Reading = {}, onProgress?: OnProgress): Promise<OpenedFile> {
+  warmUpFor((await stampIfFile(given))?.size ?? 0);
   const { layout, doubt } = await detectInput(given, reading, false, onProgress);
   if (doubt) throw new Failure(doubt);
   return openAs(given, reading, layout);

@@ -9,9 +9,11 @@ export interface CellIndex {
 }
 
 export function cellIndexesOf({ properties }: Entity): CellIndex[] {
-  const candidates = [...properties].filter(
-    ([, { type, value, indexed }]) => indexed && type === 'string' && value.length === GEOHASH_LENGTH,
-  );
+  // Asked of every entity that is downloaded or merged, so nothing is made for one that has none.
+  const candidates: [string, Value][] = [];
+  properties.forEach((each, name) => {
+    if (each.indexed && each.type === 'string' && each.value.length === GEOHASH_LENGTH) candidates.push([name, each]);
+  });
   if (candidates.length === 0) return [];
   return [...properties].flatMap(([of, point]) => {
     const cell = point.type === 'geo' && geohashOf(point.value);

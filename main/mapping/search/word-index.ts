@@ -56,10 +56,12 @@ function labelOf(value: Value): Omit<WordIndex, 'name'> | undefined {
 }
 
 export function wordIndexesOf({ properties }: Entity): WordIndex[] {
-  return [...properties].flatMap(([name, value]) => {
+  const indexes: WordIndex[] = [];
+  properties.forEach((value, name) => {
     const label = labelOf(value);
-    return label ? [{ name, ...label }] : [];
+    if (label) indexes.push({ name, ...label });
   });
+  return indexes;
 }
 
 export const indexedText = (entity: Entity, { from }: WordIndex): string =>
