@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { COMPRESSED_EXTENSIONS, formatNamed } from '../../../common/formats.ts';
+import { COMPRESSED, formatNamed } from '../../../common/formats.ts';
 import { Failure, type Problem } from '../../../common/problems.ts';
 import type { Part, Reading } from '../../../common/reading.ts';
 import { openInput, readAt, stampOf } from '../input.ts';
@@ -20,7 +20,6 @@ const STREAMS: readonly { signature: RegExp; load: () => Promise<Decompressor> }
   { signature: /^BZh[1-9](?:1AY&SY|\x17rE8P\x90)/, load: async () => (await import('./bzip2.ts')).bunzip2 },
   { signature: /^(?:\x28\xb5\x2f\xfd|[P-_]\x2a\x4d\x18)/, load: async () => (await import('./zstd.ts')).unzstd },
 ];
-const PACKED_ENDING = new RegExp(`\\.(?:${COMPRESSED_EXTENSIONS.join('|')})$`, 'i');
 const SIGNATURE_BYTES = 10;
 const SIGNATURES = ['\x1f\x8b', 'BZh91AY&SY', '\x28\xb5\x2f\xfd', 'PK\x03\x04'];
 const ZIP = /^PK(?:\x03\x04|\x05\x06)/;
@@ -43,7 +42,7 @@ const baseName = (member: string): string => path.posix.basename(member);
 export async function openPacked(file: string, reading: Reading): Promise<Packed | undefined> {
   await using input = await openInput(file);
   const opening = (await readAt(input, 0, SIGNATURE_BYTES)).toString('latin1');
-  if (opening.length < SIGNATURE_BYTES && PACKED_ENDING.test(file) && isCutSignature(opening))
+  if (opening.length < SIGNATURE_BYTES && COMPRESSED.test(file) && isCutSignature(opening))
     throw new Failure({ code: 'packedCutOff', file, unpacked: 0 });
   if (ZIP.test(opening)) return await openMember(file, reading);
   if (OTHER_PACKING.test(opening)) throw new Failure({ code: 'unknownPacking', file });
@@ -51,7 +50,7 @@ export async function openPacked(file: string, reading: Reading): Promise<Packed
   if (!decompress) return undefined;
   const { size } = await stampOf(file);
   return {
-    name: path.basename(file).replace(PACKED_ENDING, ''),
+    name: path.basename(file).replace(COMPRESSED, ''),
     chunks: { [Symbol.asyncIterator]: () => chunksFrom(decompress, file, size) },
   };
 }
