@@ -22,7 +22,7 @@ export type InputFormat = (typeof INPUT_FORMATS)[number];
 export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
 
 export const COMPRESSED_EXTENSIONS = ['gz', 'bz2', 'zst', 'zip'] as const;
-const COMPRESSED = new RegExp(`\\.(?:${COMPRESSED_EXTENSIONS.join('|')})$`, 'i');
+export const COMPRESSED = new RegExp(`\\.(?:${COMPRESSED_EXTENSIONS.join('|')})$`, 'i');
 
 export const isDelimited = (format: Format): boolean => format === 'csv' || format === 'tsv';
 

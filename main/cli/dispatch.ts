@@ -57,7 +57,8 @@ export async function dispatch(name: string, args: readonly string[], options: O
     askForPasswordsWith(askPassword);
     const places = TAKES_A_DATABASE.has(name) ? args.map((place) => keepPassword(place)) : args;
     const file = options.file && keepPassword(options.file);
-    process.exitCode = await (await HANDLERS[name]!())(places, { ...options, file }, run);
+    const join = options.join?.map((place) => keepPassword(place));
+    process.exitCode = await (await HANDLERS[name]!())(places, { ...options, file, join }, run);
   } catch (error) {
     logFailure(name, error);
     const problem = toProblem(error);

@@ -1,7 +1,7 @@
 // What the engine makes of nested and typed records, whichever reader they come from.
 import fs from 'node:fs';
 import path from 'node:path';
-import { gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { makeValue } from '../../main/datastore/values.ts';
 import { openFile } from '../../main/jobs/upload/opened-file.ts';
@@ -113,6 +113,24 @@ test.each([
 ])('%s, with too many columns, is refused whole', async (name, record, opening) => {
   const file = fileOf(opening + Array.from({ length: 20_001 }, (_, at) => record(at)).join(''), name);
   await expect(openFile(file)).rejects.toThrow('tooManyFields');
+});
+
+test.each([
+  ['out.csv.gz', 'out.csv', gunzipSync],
+  ['out.csv', 'out.csv.gz', gzipSync],
+])('%s keeps its mapping when it is made into %s', async (name, newName, convert) => {
+  await longshore('upload', fileOf('{"id":1,"a":""}\n{"id":2,"b":"7"}\n', 'Item.ndjson'), '--key', 'id', '--sandbox');
+  await longshore('download', scratch(name), '--kind', 'Item', '--sandbox');
+  fs.writeFileSync(scratch(newName), convert(fs.readFileSync(scratch(name))));
+  const { json } = await longshore('upload', scratch(newName), '--if-exists', 'replace', '--sandbox');
+  expect(json).toMatchObject({ written: 0, skipped: 2 });
+});
+
+test('a database cannot be joined, and the refusal does not quote its password', async () => {
+  const join = ['--join', 'postgres://ann:secret@127.0.0.1/shop', '--on', 'a'];
+  const upload = await longshore('upload', fileOf('a\n1\n', 'Item.csv'), join, '--sandbox');
+  expect(upload.status).toBe(1);
+  expect(JSON.stringify(upload)).not.toContain('secret');
 });
 
 test('a fault in writing a compressed download is reported as any other', async () => {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { formatNamed } from '../../../common/formats.ts';
+import { COMPRESSED, formatNamed } from '../../../common/formats.ts';
 import type { Mapping } from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { Reading } from '../../../common/reading.ts';
@@ -34,6 +34,8 @@ export async function savedMappingOf(
 ): Promise<{ mapping: Mapping; where: string } | undefined> {
   const inside = await mappingInside(place, reading);
   if (inside) return { mapping: parseMapping(inside.text, inside.where), where: inside.where };
-  const where = mappingFileBeside(place);
-  return existsSync(where) ? { mapping: await readMappingFile(where), where } : undefined;
+  // A download may have been unpacked or packed since.
+  const names = [place, `${place}.gz`, place.replace(COMPRESSED, '')];
+  const where = names.map(mappingFileBeside).find(existsSync);
+  return where === undefined ? undefined : { mapping: await readMappingFile(where), where };
 }
