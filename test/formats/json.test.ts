@@ -189,8 +189,11 @@ test.each(['utf-8', 'utf-16le', 'utf-16be', 'gb18030'])(
   },
 );
 
+/** But for the empty one, which is read as another. */
+const anyName = fc.string({ unit: 'binary', minLength: 1 });
+
 test('any array of objects is read as JSON.parse reads it, however it is indented', async () => {
-  const record = fc.dictionary(fc.string({ unit: 'binary' }), fc.jsonValue({ maxDepth: 3 }), { minKeys: 1 });
+  const record = fc.dictionary(anyName, fc.jsonValue({ maxDepth: 3 }), { minKeys: 1 });
   await fc.assert(
     fc.asyncProperty(fc.array(record), fc.constantFrom('', '\t', '  '), async (items, indent) => {
       const cellOf = (value: unknown) =>
@@ -221,7 +224,7 @@ test('what is written is read back', async () => {
   });
   await fc.assert(
     fc.asyncProperty(
-      fc.array(fc.dictionary(text, cell, { minKeys: 1 })),
+      fc.array(fc.dictionary(anyName, cell, { minKeys: 1 })),
       ways,
       async (rows, { writer, ...writing }) => {
         const names = [...new Set(rows.flatMap(Object.keys))];
