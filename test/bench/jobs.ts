@@ -51,12 +51,13 @@ function jobsOn(target: string[], jobOf: (work: string) => string): [string, () 
   const kind = ['--kind', target.length === 1 ? 'Item' : 'Place'];
   const ownKind = ['--kind', 'Item'];
   const automatic = PLACES_MAPPING.replace(/key: .*\nproperties:/, 'properties:\n  code: { type: string }');
+  const config = ['--config_file', saved('bulkloader.yaml', BULKLOADER_CONFIG)];
   const words = `${PLACES_MAPPING}  words: { type: words, from: [name, summary] }\n`;
   return [
     ['Upload', upload(file, placesMapping(), ...ownKind)],
     ['Upload with automatic IDs', upload(file, saved('automatic.yaml', automatic), '--kind', 'Automatic')],
     ['Upload with words', upload(file, saved('words.yaml', words), '--kind', 'Worded')],
-    ['Upload by a bulkloader.yaml', upload(file, saved('bulkloader.yaml', BULKLOADER_CONFIG), '--kind', 'Old')],
+    ['Upload by a bulkloader.yaml', () => ['upload_data', '--filename', file, ...config, '--kind', 'Old', ...target]],
     ['Merge', upload(changed('merged.csv', 3), placesMapping(), ...ownKind, '--if-exists', 'merge'), true],
     [
       'Replace, with undo kept',

@@ -36,13 +36,13 @@ function countFields(message: Buffer, number: number) {
 
 let mutations = 0;
 
-function answer(method: string, request: Buffer): Uint8Array {
+function answer(method: string, request: Buffer): Uint8Array[] {
   if (method === 'Commit') {
     const count = countFields(request, 6);
     mutations += count;
-    return Buffer.alloc(count * RESULT.length, RESULT);
+    return [Buffer.alloc(count * RESULT.length, RESULT)];
   }
-  if (method === 'RunAggregationQuery') return stored.count();
+  if (method === 'RunAggregationQuery') return [stored.count()];
   if (method === 'RunQuery') return stored.query(request);
   const reply = new WireWriter();
   for (const key of method === 'AllocateIds' ? fieldsOf(request, 1) : []) {
@@ -50,9 +50,11 @@ function answer(method: string, request: Buffer): Uint8Array {
     const id = Math.floor(2 ** 52 * (1 + Math.random()));
     writeKeyField(reply, field(1), { partition, path: path.with(-1, { kind: path.at(-1)!.kind, id }) });
   }
-  return reply.finish();
+  return [reply.finish()];
 }
 
+/** One buffer for every request, since the server shares its cores with what it measures. */
+const gathered = new WireWriter();
 const WINDOW = 16 * 1024 * 1024;
 const server = http2.createServer({ settings: { initialWindowSize: WINDOW }, maxSessionMemory: 1000 });
 server.on('session', (session) => session.setLocalWindowSize(WINDOW));
@@ -61,19 +63,26 @@ server.on('stream', (stream, headers) => {
   stream.on('error', () => undefined).on('data', (chunk: Buffer) => chunks.push(chunk));
   stream.on('end', () => {
     if (stream.destroyed) return;
-    const frame = Buffer.concat(chunks);
+    gathered.length = 0;
+    for (const chunk of chunks) gathered.raw(chunk);
+    const frame = gathered.finish();
     const reply = answer(
       headers[':path']!.split('/')[2]!,
       frame[0] ? gunzipSync(frame.subarray(5)) : frame.subarray(5),
     );
     const prefix = Buffer.alloc(5);
-    prefix.writeUInt32BE(reply.length, 1);
+    prefix.writeUInt32BE(
+      reply.reduce((size, { length }) => size + length, 0),
+      1,
+    );
     stream.respond(
       { 'content-type': 'application/grpc', 'grpc-accept-encoding': 'identity,gzip' },
       { waitForTrailers: true },
     );
     stream.on('wantTrailers', () => stream.sendTrailers({ 'grpc-status': 0 }));
-    stream.end(Buffer.concat([prefix, reply]));
+    stream.cork();
+    for (const part of [prefix, ...reply]) stream.write(part);
+    stream.end();
   });
 });
 server.listen(0, '127.0.0.1', () => process.send!(`127.0.0.1:${(server.address() as AddressInfo).port}`));

@@ -19,14 +19,17 @@ export function storedPlaces(count: number) {
   const random = seeded(count);
   const names: string[] = [];
   const scattered: Uint8Array[] = [];
-  const results = Array.from({ length: count }, (_, row) => {
+  // Laid end to end, so that serving a page costs next to nothing.
+  const results = new WireWriter(count * 330);
+  const ends = Float64Array.from({ length: count }, (_, row) => {
     const cells = placeCells(row, random).map((cell) => cell.replaceAll('"', ''));
     const { key: bare, properties } = placeEntity(cells);
     const key = { ...bare, partitionId: { projectId: 'bench' } };
     names.push(cells[0]!);
     if (random() < SCATTERED)
       scattered.splice(random() * scattered.length, 0, proto.EntityResult.encode({ entity: { key } }).finish());
-    return Buffer.from(proto.EntityResult.encode({ entity: { key, properties } }).finish());
+    results.blob(field(2), proto.EntityResult.encode({ entity: { key, properties } }).finish());
+    return results.length;
   });
 
   function countUpTo(name: string) {
@@ -39,31 +42,35 @@ export function storedPlaces(count: number) {
     return low;
   }
 
-  function page(rows: Uint8Array[], moreResults: number, cursor = 0) {
-    const batch = new WireWriter(rows.length * 400);
-    for (const row of rows) batch.blob(field(2), row);
+  function page(rows: Uint8Array, moreResults: number, cursor = 0) {
     const rest = proto.QueryResultBatch.encode({ moreResults, endCursor: Buffer.from(String(cursor)) }).finish();
-    const reply = new WireWriter(batch.length + 64);
-    reply.blob(field(1), Buffer.concat([batch.finish(), rest]));
-    return reply.finish();
+    const head = new WireWriter();
+    head.integer(field(1), rows.length + rest.length);
+    return [head.finish(), rows, rest];
+  }
+
+  function scatteredPage(wanted: number) {
+    const rows = new WireWriter();
+    for (const row of scattered.slice(0, wanted)) rows.blob(field(2), row);
+    return page(rows.finish(), MORE.none);
   }
 
   return {
     query(request: Buffer) {
       const { kind, filter, order, limit, startCursor } = proto.RunQueryRequest.decode(request).query!;
-      if (kind![0]!.name !== 'Place') return page([], MORE.none);
+      if (kind![0]!.name !== 'Place') return page(Buffer.of(), MORE.none);
       const wanted = limit?.value ?? Infinity;
-      if (order![0]?.property!.name === '__scatter__') return page(scattered.slice(0, wanted), MORE.none);
+      if (order![0]?.property!.name === '__scatter__') return scatteredPage(wanted);
       let [from, to] = [Number(Buffer.from(startCursor!).toString()), count];
       for (const { op, value } of conditionsOf(filter)) {
-        if (!value!.keyValue) return page([], MORE.none);
+        if (!value!.keyValue) return page(Buffer.of(), MORE.none);
         const bound = countUpTo(value!.keyValue.path![0]!.name ?? '');
         if (op === proto.PropertyFilter.Operator.GREATER_THAN) from = Math.max(from, bound);
         else to = bound;
       }
       const end = Math.min(to, from + wanted, from + PAGE_ROWS);
       const more = end >= to ? MORE.none : end === from + wanted ? MORE.afterLimit : MORE.notFinished;
-      return page(results.slice(from, end), more, end);
+      return page(results.bytes.subarray(ends[from - 1] ?? 0, ends[end - 1] ?? 0), more, end);
     },
     count: () =>
       proto.RunAggregationQueryResponse.encode({
