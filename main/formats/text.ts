@@ -28,6 +28,10 @@ export function encodeLoosely(text: string, encoding: OutputEncoding): Uint8Arra
   return iconv.encode(text, encoding, { addBOM: false });
 }
 
+/** Spares the building of an encoder's tables, which takes 40 ms for a Chinese one. */
+export const encodeAscii = (text: string, encoding: Encoding): Uint8Array =>
+  encodeLoosely(text, unitSizeOf(encoding) === 1 ? 'utf-8' : encoding);
+
 /** A character that would not be read back as itself. Some encoders quietly write a look-alike, as "\" for "¥". */
 export function firstUnencodable(text: string, encoding: OutputEncoding): string | undefined {
   const survives = (some: string): boolean =>

@@ -1,3 +1,4 @@
+import { release } from '../datastore/wire/release.ts';
 import { HASH_WORDS } from '../mapping/key-hash.ts';
 
 /** An entry is a key's hash and then the line that has the key. Lines start at 1, so 0 marks a free slot. */
@@ -26,25 +27,20 @@ export class KeyTable {
   }
 
   /** Gives the key to `line` unless another has it. Returns the line that then has it. */
-  claim(hashes: Uint32Array, at: number, line: number): number {
-    const holder = this.lineOf(hashes, at);
-    if (holder === 0) this.set(hashes, at, line);
-    return holder || line;
+  claim(hashes: Uint32Array, at: number, line: number, evenIfTaken = false): number {
+    const index = hashes[at + 1]! & (SHARDS - 1);
+    const shard = this.#shards[index]!;
+    const slot = slotIn(shard, hashes, at);
+    const holder = shard[slot + HASH_WORDS]!;
+    if (holder !== 0 && !evenIfTaken) return holder;
+    put(shard, slot, hashes, at, line);
+    if (holder === 0 && ++this.#sizes[index]! * ENTRY_WORDS > shard.length * MAX_LOAD)
+      this.#shards[index] = grown(shard);
+    return line;
   }
 
   set(hashes: Uint32Array, at: number, line: number): void {
-    const index = hashes[at + 1]! & (SHARDS - 1);
-    if (
-      put(this.#shards[index]!, hashes, at, line) &&
-      ++this.#sizes[index]! * ENTRY_WORDS > this.#shards[index]!.length * MAX_LOAD
-    ) {
-      const old = this.#shards[index]!;
-      const larger = new Uint32Array(Math.ceil((old.length / ENTRY_WORDS) * GROWTH) * ENTRY_WORDS);
-      for (let slot = 0; slot < old.length; slot += ENTRY_WORDS) {
-        if (old[slot + HASH_WORDS] !== 0) put(larger, old, slot, old[slot + HASH_WORDS]!);
-      }
-      this.#shards[index] = larger;
-    }
+    this.claim(hashes, at, line, true);
   }
 
   addEntries(entries: Uint32Array, except?: (hashes: Uint32Array, at: number, line: number) => boolean): void {
@@ -67,11 +63,16 @@ function slotIn(shard: Uint32Array, hashes: Uint32Array, at: number): number {
   return slot;
 }
 
-/** True if the key is new to the shard. */
-function put(shard: Uint32Array, hashes: Uint32Array, at: number, line: number): boolean {
-  const slot = slotIn(shard, hashes, at);
-  const isNew = shard[slot + HASH_WORDS] === 0;
+function put(shard: Uint32Array, slot: number, hashes: Uint32Array, at: number, line: number): void {
   for (let word = 0; word < HASH_WORDS; word++) shard[slot + word] = hashes[at + word]!;
   shard[slot + HASH_WORDS] = line;
-  return isNew;
+}
+
+function grown(old: Uint32Array): Uint32Array<ArrayBuffer> {
+  const larger = new Uint32Array(Math.ceil((old.length / ENTRY_WORDS) * GROWTH) * ENTRY_WORDS);
+  for (let slot = 0; slot < old.length; slot += ENTRY_WORDS) {
+    if (old[slot + HASH_WORDS] !== 0) put(larger, slotIn(larger, old, slot), old, slot, old[slot + HASH_WORDS]!);
+  }
+  release(old);
+  return larger;
 }

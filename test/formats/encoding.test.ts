@@ -73,3 +73,20 @@ test('a doubt shows the same lines in each encoding', async () => {
     { encoding: 'gb18030', lines: ['1,辑匡', '2,何魂'] },
   ]);
 });
+
+/** Thousands of distinct words, of which only some are ranked where the text is East Asian. */
+const phrasesOf = (words: string[]) =>
+  Array.from({ length: 6 ** 4 }, (_, at) =>
+    [1, 6, 36, 216].map((place) => words[Math.floor(at / place) % 6]).join('-'),
+  );
+
+test.each(Object.entries(WORDS).slice(0, -1))('%s is detected in a long file', async (encoding, words) => {
+  const phrases = phrasesOf(words);
+  expect(await citiesIn(fileOf(tableOf(phrases), 'a.csv', encoding))).toEqual(phrases);
+});
+
+test('a doubt shows first what the encodings read differently', async () => {
+  const { readings } = await detect(fileOf(tableOf(phrasesOf(WORDS['windows-1252'])), 'a.csv', 'windows-1252'), {});
+  expect(readings[0]!.encoding).toBe('windows-1252');
+  expect(readings[1]!.lines[0]).not.toBe(readings[0]!.lines[0]);
+});

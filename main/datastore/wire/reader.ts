@@ -64,7 +64,7 @@ export class WireReader {
     const start = this.position;
     this.position = end;
     let hash = 0;
-    for (let at = start; at < end; at++) hash = (hash * 31 + bytes[at]!) % NAME_SLOTS;
+    for (let at = start; at < end; at++) hash = (hash * 31 + bytes[at]!) & (NAME_SLOTS - 1);
     const recent = recentNames[hash]!;
     let isSame = recent.bytes.length === end - start;
     for (let at = start; isSame && at < end; at++) isSame = recent.bytes[at - start] === bytes[at];

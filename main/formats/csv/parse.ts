@@ -2,7 +2,7 @@ import { parse } from 'csv-parse/sync';
 import type { Problem } from '../../../common/problems.ts';
 import type { Dialect, Layout } from '../../../common/reading.ts';
 import { type Block, hasCells, type InputRecord, SORT, withSorts } from '../records.ts';
-import { decodeLoosely, decodeStrictly, encodeLoosely, toUtf8 } from '../text.ts';
+import { decodeLoosely, decodeStrictly, encodeAscii, toUtf8 } from '../text.ts';
 import { SPAN } from './blocks.ts';
 import { unguardFormula } from './formulas.ts';
 import { FLAW, MAX_RECORD_BYTES } from './scanner.ts';
@@ -30,7 +30,7 @@ function recordEndOf({ onlyLineEnd }: Dialect): string {
 }
 
 function joinRecords(block: Block, records: readonly number[], dialect: Dialect): Buffer {
-  const end = encodeLoosely(recordEndOf(dialect), dialect.encoding);
+  const end = encodeAscii(recordEndOf(dialect), dialect.encoding);
   const { bytes, spans } = block;
   const joined = Buffer.allocUnsafe((spans.at(-2) ?? 0) - (spans[0] ?? 0) + records.length * end.length);
   let length = 0;

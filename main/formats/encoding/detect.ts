@@ -62,18 +62,27 @@ export async function detectEncoding(
   if (expected && readable.length * 2 >= others.length) return { encoding: expected, readings: [] };
 
   // Imported late, since the detector's models are large and most files are UTF-8.
-  const { isDecisive, rankEncodings } = await import('./rank.ts');
+  const { evidentEastAsian, isDecisive, rankEncodings } = await import('./rank.ts');
+  // A short word in another encoding is valid UTF-8 now and then, but not one in five.
+  const mayBeUtf8 = utf8Words * 4 >= others.length;
+  const eastAsian = mayBeUtf8 ? undefined : evidentEastAsian(others);
+  if (eastAsian) return { encoding: eastAsian, readings: [] };
+
   const ranked = rankEncodings(others);
   const likely = ranked.map(({ encoding }) => encoding);
-  // A short word in another encoding is valid UTF-8 now and then, but not one in five.
-  if (utf8Words * 4 >= others.length) likely.splice(1, 0, 'utf-8');
+  if (mayBeUtf8) likely.splice(1, 0, 'utf-8');
   else if (isDecisive(ranked, others)) return { encoding: likely[0]!, readings: [] };
 
-  const readings = likely.slice(0, SHOWN_READINGS).map((encoding) => ({
-    encoding,
-    lines: sample.lines.map((line) => decodeLoosely(line, encoding).slice(0, 100)),
-  }));
-  return { encoding: likely[0]!, readings };
+  return { encoding: likely[0]!, readings: readingsOf(sample, likely.slice(0, SHOWN_READINGS)) };
+}
+
+/** Lines that every encoding reads alike would not help anyone to choose, so words that differ take their place. */
+function readingsOf({ lines, words }: WordSample, encodings: readonly Encoding[]): EncodingReading[] {
+  const shown = [...lines, ...words.filter((word) => !isUtf8(word))]
+    .map((bytes) => encodings.map((encoding) => decodeLoosely(bytes, encoding).slice(0, 100)))
+    .toSorted((a, b) => new Set(b).size - new Set(a).size)
+    .slice(0, lines.length);
+  return encodings.map((encoding, at) => ({ encoding, lines: shown.map((texts) => texts[at]!) }));
 }
 
 /** Separators, digits and line ends give UTF-16 many zero bytes, nearly all at odd or at even offsets. */

@@ -43,6 +43,8 @@ const GARBLED = new RegExp(
   'v',
 );
 
+const EVIDENT_BYTES = 3000;
+
 export interface Ranked {
   readonly encoding: Encoding;
   readonly weight: number;
@@ -85,6 +87,18 @@ export function rankEncodings(words: readonly Buffer[]): Ranked[] {
     byText.set(text, twin ? { ...twin, score: Math.max(score, twin.score) } : { encoding, weight, score, natural });
   }
   return [...byText.values()].sort((a, b) => b.score - a.score);
+}
+
+/** East Asian text shows itself in a few hundred words, and ranking takes time by the byte. */
+export function evidentEastAsian(words: readonly Buffer[]): Encoding | undefined {
+  const all = joined(words);
+  const step = Math.floor(all.length / EVIDENT_BYTES);
+  if (step < 2) return undefined;
+  const some = words.filter((_, at) => at % step === 0);
+  const ranked = rankEncodings(some);
+  const best = CANDIDATES.find(({ encoding }) => encoding === ranked[0]?.encoding);
+  const isEvident = best?.everyday && isDecisive(ranked, some) && decodeStrictly(all, best.encoding) !== undefined;
+  return isEvident ? best.encoding : undefined;
 }
 
 /** The detector's confidence is no probability: what counts is the lead over the other readings. */

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Failure } from '../../../common/problems.ts';
+import { release } from '../../datastore/wire/release.ts';
 import { gzipped } from '../../formats/compression/gzip.ts';
 import { writerFor } from '../../formats/index.ts';
 import { SORT } from '../../formats/records.ts';
@@ -41,7 +42,9 @@ export async function assemble(
       },
     });
   async function* runs(setup: RenderSetup): AsyncGenerator<Written> {
-    for await (const [, rendered] of runOnThreads('render', setup, spooled.pieces(), threadsFor(spooled.bytes / 2))) {
+    const threads = threadsFor(spooled.bytes / 2);
+    for await (const [piece, rendered] of runOnThreads('render', setup, spooled.pieces(), threads)) {
+      release(piece);
       courier.wakeup.throwIfStopped();
       for (const name of rendered.typed) typed.add(name);
       yield rendered;

@@ -5,6 +5,7 @@ import { inequalityProperties } from '../../datastore/filter/filter.ts';
 import { parseFilter } from '../../datastore/filter/parse.ts';
 import { sortableKey } from '../../datastore/key-order.ts';
 import { pathOf } from '../../datastore/wire/decode.ts';
+import { release } from '../../datastore/wire/release.ts';
 import { writerFor } from '../../formats/index.ts';
 import { signIn } from '../../formats/sql/connect.ts';
 import { SQL_CAPACITY } from '../../formats/sql/database.ts';
@@ -85,7 +86,9 @@ async function* units(context: WorkContext, spec: DownloadSpec, from: unknown): 
       chunks.push(chunk);
       offset += chunk.length;
     }
-    await spool.appendFile(Buffer.concat(chunks));
+    const spooled = Buffer.concat(chunks);
+    await spool.appendFile(spooled);
+    for (const done of [spooled, ...whole]) release(done);
     await spool.datasync();
     yield {
       rows: 0,

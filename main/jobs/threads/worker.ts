@@ -1,6 +1,8 @@
 import { on } from 'node:events';
 import { parentPort } from 'node:worker_threads';
 import type { Converted } from '../../mapping/converted.ts';
+import { release } from '../../datastore/wire/release.ts';
+import type { Block } from '../../formats/records.ts';
 import type { Written } from '../../formats/writers.ts';
 import { setUp } from './tasks.ts';
 import type { Order } from './thread.ts';
@@ -11,6 +13,11 @@ function bulkOf(output: Partial<Converted & Written>): ArrayBuffer[] {
   return buffer instanceof ArrayBuffer && buffer.byteLength > Buffer.poolSize ? [buffer] : [];
 }
 
+function releaseBulk(input: Uint8Array | Partial<Block>): void {
+  const bytes = input instanceof Uint8Array ? input : input.bytes;
+  if (bytes instanceof Uint8Array) release(bytes);
+}
+
 let run: ((input: never) => object) | undefined;
 for await (const [order] of on(parentPort!, 'message') as AsyncIterable<[Order]>) {
   if ('task' in order) {
@@ -18,5 +25,6 @@ for await (const [order] of on(parentPort!, 'message') as AsyncIterable<[Order]>
   } else {
     const output = run!(order.input as never);
     parentPort!.postMessage(output, bulkOf(output));
+    for (const part of [order.input].flat()) releaseBulk(part as Uint8Array | Partial<Block>);
   }
 }
