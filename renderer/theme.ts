@@ -26,6 +26,8 @@ export const theme = createTheme({
   components: {
     Modal: { defaultProps: { lockScroll: false, centered: true } },
     Menu: { defaultProps: { withinPortal: false } },
+    // With no graphics card, a bar that glides takes a fifth of a core from the job.
+    Progress: { defaultProps: { transitionDuration: 0 } },
     Popover: { defaultProps: { shadow: 'md', trapFocus: true, returnFocus: true } },
   },
 });
