@@ -13,7 +13,7 @@ import { places } from './inputs.ts';
 import { benchHome, clearHome, longshore, median, printTable } from './rig.ts';
 import { placesMapping } from './uploads.ts';
 
-const ROWS = 60_000;
+const ROWS = 300_000;
 const BATCH = 500;
 const IN_FLIGHT = 16;
 
@@ -24,7 +24,7 @@ async function readyMade(address: string, project: string) {
     ...partitionOf({ type: 'sandbox', database: '', namespace: '' }),
     project,
   };
-  const source = sourceFor(await openFile(places(ROWS)), {
+  const source = await sourceFor(await openFile(places(ROWS)), {
     mapping: await readMappingFile(placesMapping()),
     target,
     duplicates: 'reject',
@@ -53,10 +53,13 @@ export async function emulator(rounds: number) {
     assert.ok(running, `The ${name} emulator is not installed`);
     const { address } = running;
     const [theirs, ours]: [number[], number[]] = [[], []];
+    const empty = async () => assert.ok((await fetch(`http://${address}/reset`, { method: 'POST' })).ok);
     await readyMade(address, 'warm-up');
     for (let round = 0; round < rounds; round++) {
       clearHome();
+      await empty();
       theirs.push(await readyMade(address, `ready-${round}`));
+      await empty();
       const { output } = await longshore(
         'upload',
         places(ROWS),

@@ -1,6 +1,9 @@
 // The real window, driven by Playwright.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
 import type { Page } from 'playwright';
 import { dropFiles, launchApp } from '../support/app.ts';
 import { addEmulator, press } from '../support/e2e.ts';
@@ -41,6 +44,13 @@ const taskText = (ms: number) => (ms === 0 ? 'under 50 ms' : `${Math.round(ms)} 
 /** By the job's own clock, since the window has started and read the file before the job begins. */
 async function jobSeconds() {
   return JSON.parse((await longshore('jobs')).output).jobs[0].seconds as number;
+}
+
+/** The installed command runs on the Node inside Electron, as the window's engine does. */
+function installedCommand(...args: string[]) {
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1', LONGSHORE_HOME: benchHome };
+  const launcher = path.join(import.meta.dirname, '../../bin/on-electron.js');
+  execFileSync(createRequire(import.meta.url)('electron'), [launcher, ...args], { env, stdio: 'ignore' });
 }
 
 async function upload(page: Page, file: string, address: string) {
@@ -90,6 +100,7 @@ export async function window(rounds: number) {
   fs.writeFileSync(`${file}.mapping.yaml`, PLACES_MAPPING);
   const runs = {
     command: [] as number[],
+    installed: [] as number[],
     window: [] as number[],
     tasks: [] as number[],
     small: [] as number[],
@@ -99,8 +110,11 @@ export async function window(rounds: number) {
     clearHome();
     await longshore('upload', file, ...at(server.address));
     runs.command.push(await jobSeconds());
+    clearHome();
+    installedCommand('upload', file, ...at(server.address));
+    runs.installed.push(await jobSeconds());
     const { seconds, longest } = await inWindow((page) => upload(page, file, server.address));
-    assert.equal(await server.takeCount(), 2 * ROWS);
+    assert.equal(await server.takeCount(), 3 * ROWS);
     runs.window.push(seconds);
     runs.tasks.push(longest);
     runs.small.push(await inWindow((page) => firstPreview(page, places(6000))));
@@ -111,7 +125,8 @@ export async function window(rounds: number) {
   printTable(
     ['In the window', 'Measured', 'Target'],
     [
-      ['An upload of 1M places, beside the command line', beside(runs.window, runs.command, 1, 's'), '1.1x'],
+      ['An upload of 1M places, beside the installed command', beside(runs.window, runs.installed, 1, 's'), '1.1x'],
+      ['The same, beside the command on Node', beside(runs.window, runs.command, 1, 's'), '1.1x'],
       ["The page's longest task meanwhile", taskText(Math.max(...runs.tasks)), '100 ms'],
       ['The first preview of 1 GB, beside that of 1 MB', beside(runs.large, runs.small, 0, 'ms'), '1.5x'],
       ['A frame while 500 columns scroll', await inWindow(scrollAcross), ''],
