@@ -273,3 +273,17 @@ describe.skipIf(lacksCorpus())('MediaWiki dumps', () => {
       expect(page).toMatchObject({ title: expect.any(String), 'revision/text': expect.any(String) });
   });
 });
+
+test("MySQL's XML has a column for each named field", async () => {
+  const rowOf = (id: number, city: string) =>
+    `<row><field name="id">${id}</field><field name="home: city"${city}</row>`;
+  const dump = `<mysqldump xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"><database name="d">
+    <table_structure name="t"><field Field="id" Type="int"/><field Field="home: city" Type="text"/></table_structure>
+    <table_data name="t">${rowOf(1, '>北京</field>')}${rowOf(2, ' xsi:nil="true"/>')}${rowOf(3, '></field>')}</table_data>
+  </database></mysqldump>`;
+  expect((await read(dump, { records: '//row' })).records).toEqual([
+    { id: '1', 'home: city': '北京' },
+    { id: '2', 'home: city': null },
+    { id: '3', 'home: city': '' },
+  ]);
+});

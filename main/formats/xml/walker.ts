@@ -6,7 +6,7 @@ import { MAX_DEPTH, MAX_RECORD_LENGTH } from '../documents/input.ts';
 import type { SourceRow } from '../rows.ts';
 import { declareEntities } from './entities.ts';
 import { bareAmpersandIn, breakOf, flawOf, isHarmless, lineEndsIn } from './faults.ts';
-import { escapeAttribute, OWN_NAMESPACE, referenceTo, splitName } from './names.ts';
+import { escapeAttribute, escapeName, OWN_NAMESPACE, referenceTo, splitName } from './names.ts';
 import { isDeclaration, namespaceOf, Resolver, type Scope, withDeclaration } from './namespaces.ts';
 import { type Outline, pathMatcher } from './outline.ts';
 import { type Element, NAME_COLUMN, RecordBuilder } from './record.ts';
@@ -106,7 +106,9 @@ export class Walker {
       if (isDeclaration(attribute)) scope = withDeclaration(scope, attribute, attributes[attribute]!);
       else hasAttributes = true;
     }
-    const outline = this.#resolver.childOf(parent.outline, name, scope);
+    // MySQL writes each column as <field name="…">.
+    const column = builder.isOpen && name === 'field' && parent.name === 'row' ? attributes.name : undefined;
+    const outline = this.#resolver.childOf(parent.outline, column ? escapeName(column) : name, scope);
     outline.count++;
 
     const startsRecord = !builder.isOpen && this.#passTag(outline);
@@ -114,6 +116,7 @@ export class Walker {
     if (startsRecord && this.#namesRecords) builder.attribute(NAME_COLUMN, outline.local);
     if (hasAttributes) {
       for (const attribute in attributes) {
+        if (column && attribute === 'name') continue;
         const value = attributes[attribute]!;
         if (isDeclaration(attribute) || (attribute.includes(':') && this.#obeys(attribute, value, scope, element)))
           continue;
