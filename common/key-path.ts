@@ -1,4 +1,12 @@
-import { int64FromDigits, type KeyPath, type PathElement } from './values.ts';
+import { type Int64, int64FromDigits } from './int64.ts';
+
+/** `id` is a name if it is a string, and is absent until Datastore has allocated it. */
+export interface PathElement {
+  readonly kind: string;
+  readonly id: Int64 | string | undefined;
+}
+
+export type KeyPath = readonly PathElement[];
 
 const PLAIN_KIND = String.raw`[^\s"()/]+`;
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;

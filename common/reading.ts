@@ -55,7 +55,7 @@ export const readingSchema = z.strictObject({
   dataRow: z.int().positive().optional().describe('The line on which the data begins'),
   totalsRow: z.enum(['skip', 'keep']).optional().describe('What becomes of a last row that is a total'),
   formulas: z.enum(['guarded', 'plain']).optional().describe('Whether an apostrophe before = + - or @ is only a guard'),
-  columns: z.array(z.string()).min(1).optional().describe('Names for the columns, in order'),
+  columns: z.array(z.string()).min(1).optional().describe('In CSV or a workbook: names for the columns, in order'),
   shortRows: z.enum(['reject', 'null']).optional().describe('In CSV: what becomes of a row that lacks its last cells'),
   numberedAs: name
     .optional()

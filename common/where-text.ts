@@ -1,3 +1,5 @@
+import { parseKeyPath } from './key-path.ts';
+
 export const CONDITION_OPERATORS = [
   '=',
   '!=',
@@ -32,19 +34,13 @@ const name = (text: string): string =>
     ? text
     : quoted(text, '`');
 
-function unescaped(spelled: string): string {
-  try {
-    return spelled.startsWith('"') ? (JSON.parse(spelled) as string) : spelled;
-  } catch {
-    return spelled;
-  }
-}
-
 /** From the spelling in tables, `Shelf("s1")/Area(42)`. */
 function keyLiteral(text: string): string | undefined {
-  const elements = [...text.matchAll(/([^\s"()/]+|"(?:[^"\\]|\\.)*")\((-?\d+|"(?:[^"\\]|\\.)*")\)\/?/gy)];
-  if (elements.map(([whole]) => whole).join('') !== text || text === '') return undefined;
-  return `KEY(${elements.map(([, kind, id]) => `${name(unescaped(kind!))}, ${id!.startsWith('"') ? quoted(unescaped(id!), "'") : id!}`).join(', ')})`;
+  const parts = parseKeyPath(text)?.flatMap(({ kind, id }) => [
+    name(kind),
+    typeof id === 'string' ? quoted(id, "'") : id,
+  ]);
+  return parts && `KEY(${parts.join(', ')})`;
 }
 
 /** Undefined where the text is not of the type, so that nothing typed is ever taken for more of the filter. */

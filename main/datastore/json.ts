@@ -1,17 +1,9 @@
 // Datastore's own JSON for entities and values, as in its v1 REST API.
+import { type Int64, int64FromDigits } from '../../common/int64.ts';
 import { Failure } from '../../common/problems.ts';
 import { LIMITS } from './limits.ts';
 import { timestampFromText, timestampText } from './value-text.ts';
-import {
-  type Entity,
-  int64FromDigits,
-  type Int64,
-  type Key,
-  makeValue,
-  type Partition,
-  samePartition,
-  type Value,
-} from './values.ts';
+import { type Entity, type Key, makeValue, type Partition, samePartition, type Value } from './values.ts';
 import { asBuffer } from './wire/reader.ts';
 
 type Json = Record<string, unknown>;

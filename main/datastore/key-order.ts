@@ -1,4 +1,4 @@
-import type { KeyPath } from './values.ts';
+import type { KeyPath } from '../../common/key-path.ts';
 
 const ID_MARK = '\x01';
 const NAME_MARK = '\x02';

@@ -1,6 +1,7 @@
+import type { KeyPath } from '../../common/key-path.ts';
 import { MAX_INDEXED_BYTES } from '../../common/mapping.ts';
 import type { Problem } from '../../common/problems.ts';
-import type { Entity, KeyPath, Value } from './values.ts';
+import type { Entity, Value } from './values.ts';
 
 /** From https://cloud.google.com/datastore/docs/concepts/limits. Sizes are in bytes. */
 export const LIMITS = {

@@ -1,13 +1,15 @@
 import { randomInt } from 'node:crypto';
 import type { DatabaseSync, StatementSync } from 'node:sqlite';
 import { setImmediate } from 'node:timers/promises';
+import type { Int64 } from '../../common/int64.ts';
+import type { KeyPath } from '../../common/key-path.ts';
 import { describeProblem } from '../../common/messages/index.ts';
 import { sortableKey } from './key-order.ts';
 import { checkEntity, checkKeyPath, LIMITS } from './limits.ts';
 import { SandboxQueries } from './sandbox-queries.ts';
 import { inTransaction, openDatabase } from './sqlite.ts';
 import { type Encoded, type Found, type Page, type Query, type Store, StoreError } from './store.ts';
-import type { Int64, KeyPath, Partition } from './values.ts';
+import type { Partition } from './values.ts';
 import { decodeEntity, decodeKey } from './wire/decode.ts';
 import { readMutations } from './wire/mutations.ts';
 

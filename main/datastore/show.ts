@@ -1,5 +1,5 @@
+import { formatKeyPath } from '../../common/key-path.ts';
 import type { ShownEntity, ShownValue } from '../../common/shown.ts';
-import { formatKeyPath } from './key-text.ts';
 import { entitySize } from './limits.ts';
 import { doubleText, timestampText } from './value-text.ts';
 import type { Entity, Value } from './values.ts';

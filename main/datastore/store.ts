@@ -1,5 +1,7 @@
+import type { Int64 } from '../../common/int64.ts';
+import type { KeyPath } from '../../common/key-path.ts';
 import type { Filter } from './filter/filter.ts';
-import type { Int64, KeyPath, Partition, Timestamp } from './values.ts';
+import type { Partition, Timestamp } from './values.ts';
 
 /** Keys and entities cross this interface in their wire encoding, so that bulk work need not decode them. */
 export type Encoded = Uint8Array;

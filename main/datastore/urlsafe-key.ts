@@ -1,5 +1,6 @@
 // App Engine's spelling of a key: a proto2 Reference in URL-safe base64. Its project may have a prefix such as `s~`.
-import type { Key, PathElement } from './values.ts';
+import type { PathElement } from '../../common/key-path.ts';
+import type { Key } from './values.ts';
 import { WireReader } from './wire/reader.ts';
 import { WireWriter } from './wire/writer.ts';
 

@@ -1,5 +1,5 @@
-/** A 64-bit integer: a number where that is exact, else a bigint. One form per value, so `===` compares them. */
-export type Int64 = number | bigint;
+import type { Int64 } from '../../common/int64.ts';
+import type { KeyPath } from '../../common/key-path.ts';
 
 export interface Partition {
   readonly project: string;
@@ -10,14 +10,6 @@ export interface Partition {
 export function samePartition(a: Partition, b: Partition): boolean {
   return a.project === b.project && a.database === b.database && a.namespace === b.namespace;
 }
-
-/** `id` is a name if it is a string, and is absent until Datastore has allocated it. */
-export interface PathElement {
-  readonly kind: string;
-  readonly id: Int64 | string | undefined;
-}
-
-export type KeyPath = readonly PathElement[];
 
 export interface Key {
   readonly partition: Partition;
@@ -72,17 +64,4 @@ export function makeValue<Type extends ValueType>(
   meaning = 0,
 ): Value {
   return { type, value, indexed, meaning } as Value;
-}
-
-export function toInt64(value: bigint): Int64 {
-  const approximate = Number(value);
-  return Number.isSafeInteger(approximate) ? approximate : value;
-}
-
-/** Reads decimal digits with an optional sign; undefined if they do not fit in 64 bits. */
-export function int64FromDigits(digits: string): Int64 | undefined {
-  if (digits.length <= 15) return Number(digits);
-  if (digits.length > 20) return undefined;
-  const value = BigInt(digits);
-  return BigInt.asIntN(64, value) === value ? toInt64(value) : undefined;
 }

@@ -1,7 +1,8 @@
+import type { KeyPath } from '../../common/key-path.ts';
 import { columnsOfProperty, isWholePath, type Mapping, type PropertyRule } from '../../common/mapping.ts';
 import { Failure, type Problem } from '../../common/problems.ts';
 import { checkName, checkValue } from '../datastore/limits.ts';
-import { type Entity, type KeyPath, makeValue, type Partition, type Value } from '../datastore/values.ts';
+import { type Entity, makeValue, type Partition, type Value } from '../datastore/values.ts';
 import { type Cells, sortAt } from '../formats/records.ts';
 import { pythonRules } from './bulkloader/importing.ts';
 import { type CellContext, doubleReader, type Habits } from './cells/converters.ts';

@@ -1,5 +1,5 @@
 // The way through for a mapping that works on whole entities: one that indexes them, or makes several of a record.
-import { formatKeyPath } from '../datastore/key-text.ts';
+import { formatKeyPath } from '../../common/key-path.ts';
 import { checkEntity } from '../datastore/limits.ts';
 import type { Entity, Partition } from '../datastore/values.ts';
 import { writeEntity } from '../datastore/wire/encode.ts';

@@ -1,6 +1,6 @@
+import type { KeyPath } from '../../common/key-path.ts';
 import type { Problem } from '../../common/problems.ts';
 import { needsReserving } from '../datastore/limits.ts';
-import type { KeyPath } from '../datastore/values.ts';
 import type { Mutations } from '../datastore/wire/mutations.ts';
 import type { Receipt } from '../datastore/wire/receipt.ts';
 

@@ -1,4 +1,5 @@
-import type { Key, PathElement } from '../datastore/values.ts';
+import type { PathElement } from '../../common/key-path.ts';
+import type { Key } from '../datastore/values.ts';
 import { writeKeyField } from '../datastore/wire/encode.ts';
 import { ENTITY } from '../datastore/wire/tags.ts';
 import { WireWriter } from '../datastore/wire/writer.ts';

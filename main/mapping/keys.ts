@@ -1,4 +1,6 @@
 import { hash } from 'node:crypto';
+import type { Int64 } from '../../common/int64.ts';
+import { type KeyPath, parseKeyPath, type PathElement } from '../../common/key-path.ts';
 import {
   columnsOfKey,
   type IdentifierRule,
@@ -8,9 +10,7 @@ import {
   templateParts,
 } from '../../common/mapping.ts';
 import { excerpt, type Problem } from '../../common/problems.ts';
-import { parseKeyPath } from '../datastore/key-text.ts';
 import { checkKeyPath } from '../datastore/limits.ts';
-import type { Int64, KeyPath, PathElement } from '../datastore/values.ts';
 import { type Cells, SORT } from '../formats/records.ts';
 import { readId } from './cells/converters.ts';
 import { isTypedCell, readTypedCell } from './cells/typed.ts';

@@ -1,5 +1,5 @@
+import { formatKeyPath } from '../../common/key-path.ts';
 import { columnsOfProperty, isWholePath, type Mapping, type PropertyRule } from '../../common/mapping.ts';
-import { formatKeyPath } from '../datastore/key-text.ts';
 import { sameValue } from '../datastore/same-content.ts';
 import { type Entity, makeValue, type Partition, type Value } from '../datastore/values.ts';
 import { type Cells, SORT, type Sort, withSorts } from '../formats/records.ts';

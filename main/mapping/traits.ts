@@ -1,4 +1,4 @@
-import { parseKeyPath } from '../datastore/key-text.ts';
+import { parseKeyPath } from '../../common/key-path.ts';
 import { exceedsBytes, LIMITS } from '../datastore/limits.ts';
 import { SORT, type Sort } from '../formats/records.ts';
 import { readEvidentDate, readYearLastDate, SHORT_YEAR } from './cells/date-spellings.ts';

@@ -1,3 +1,4 @@
+import { formatKeyPath } from '../../common/key-path.ts';
 import {
   columnsOfProperty,
   columnsUsed,
@@ -6,7 +7,6 @@ import {
   type PropertyRule,
   readsOneColumn,
 } from '../../common/mapping.ts';
-import { formatKeyPath } from '../datastore/key-text.ts';
 import { checkEntity } from '../datastore/limits.ts';
 import { sameValue } from '../datastore/same-content.ts';
 import { type Entity, type Key, makeValue, type Partition, samePartition, type Value } from '../datastore/values.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { parseKeyPath } from '../../common/key-path.ts';
 import { describeProblem } from '../../common/messages/index.ts';
 import type { Failure } from '../../common/problems.ts';
-import { parseKeyPath } from '../../main/datastore/key-text.ts';
 import { makeValue, type Value } from '../../main/datastore/values.ts';
 import { parseConfig } from '../../main/mapping/bulkloader/config.ts';
 import { NOWHERE } from '../../main/mapping/bulkloader/environment.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { parseKeyPath } from '../../main/datastore/key-text.ts';
+import { parseKeyPath } from '../../common/key-path.ts';
 import { makeValue } from '../../main/datastore/values.ts';
 import { longshore, totalsOf } from '../support/command.ts';
 import { fileOf, lines, scratch } from '../support/files.ts';

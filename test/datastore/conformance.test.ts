@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseKeyPath } from '../../main/datastore/key-text.ts';
+import { parseKeyPath } from '../../common/key-path.ts';
 import { sameEntity } from '../../main/datastore/same-content.ts';
 import type { Store } from '../../main/datastore/store.ts';
 import { type Entity, makeValue, type Value } from '../../main/datastore/values.ts';

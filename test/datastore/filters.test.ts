@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { formatKeyPath } from '../../common/key-path.ts';
 import { conditionText } from '../../common/where-text.ts';
 import { indexFor } from '../../main/datastore/filter/index-advice.ts';
 import { parseFilter } from '../../main/datastore/filter/parse.ts';
-import { formatKeyPath } from '../../main/datastore/key-text.ts';
 import type { Order, Store } from '../../main/datastore/store.ts';
 import { makeValue, type Value } from '../../main/datastore/values.ts';
 import { pathOf } from '../../main/datastore/wire/decode.ts';

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { formatKeyPath, parseKeyPath } from '../../common/key-path.ts';
 import { sortableKey } from '../../main/datastore/key-order.ts';
-import { formatKeyPath, parseKeyPath } from '../../main/datastore/key-text.ts';
 import { sameEntity } from '../../main/datastore/same-content.ts';
 import { type Entity, type Key, makeValue, type Value } from '../../main/datastore/values.ts';
 import { decodeEntity } from '../../main/datastore/wire/decode.ts';

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
-import { type Entity, type Key, makeValue, type Partition, toInt64, type Value } from '../../main/datastore/values.ts';
+import { toInt64 } from '../../common/int64.ts';
+import { type Entity, type Key, makeValue, type Partition, type Value } from '../../main/datastore/values.ts';
 
 const AWKWARD = [
   '',

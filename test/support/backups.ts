@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import protobuf from 'protobufjs';
-import { parseKeyPath } from '../../main/datastore/key-text.ts';
-import type { Entity, Key, KeyPath, Value } from '../../main/datastore/values.ts';
+import { type KeyPath, parseKeyPath } from '../../common/key-path.ts';
+import type { Entity, Key, Value } from '../../main/datastore/values.ts';
 import { checksumOf } from '../../main/formats/backup/record-log.ts';
 import { fileOf, scratch } from './files.ts';
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { describe, inject } from 'vitest';
+import { type KeyPath, parseKeyPath } from '../../common/key-path.ts';
 import { partitionOf, SANDBOX, type Target } from '../../common/target.ts';
 import { openStore } from '../../main/datastore/open-store.ts';
-import { parseKeyPath } from '../../main/datastore/key-text.ts';
-import type { Entity, KeyPath, Value } from '../../main/datastore/values.ts';
+import type { Entity, Value } from '../../main/datastore/values.ts';
 import { encode, writeEntity } from '../../main/datastore/wire/encode.ts';
 import { packMutations, upsertOf } from '../../main/datastore/wire/mutations.ts';
 import { EMULATOR_NAMES, type EmulatorName, emulatorNeed } from './emulators.ts';

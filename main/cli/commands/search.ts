@@ -1,7 +1,7 @@
+import { formatKeyPath } from '../../../common/key-path.ts';
 import { distance } from '../../../common/messages/format.ts';
 import { say } from '../../../common/messages/index.ts';
 import { entityToJson } from '../../datastore/json.ts';
-import { formatKeyPath } from '../../datastore/key-text.ts';
 import { shorten } from '../../datastore/show.ts';
 import { counterTotals } from '../../jobs/counters/totals.ts';
 import { connect } from '../../jobs/reads.ts';

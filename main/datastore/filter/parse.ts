@@ -1,7 +1,9 @@
+import { int64FromDigits } from '../../../common/int64.ts';
+import type { PathElement } from '../../../common/key-path.ts';
 import { Failure } from '../../../common/problems.ts';
 import { checkKeyPath } from '../limits.ts';
 import { timestampFromText } from '../value-text.ts';
-import { int64FromDigits, makeValue, type Partition, type PathElement, type Value } from '../values.ts';
+import { makeValue, type Partition, type Value } from '../values.ts';
 import { type Condition, conditionsOf, countAlternatives, type Filter, KEY_PROPERTY, type Operator } from './filter.ts';
 import { Tokens } from './tokens.ts';
 

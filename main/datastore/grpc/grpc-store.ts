@@ -1,4 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import type { Int64 } from '../../../common/int64.ts';
+import type { KeyPath } from '../../../common/key-path.ts';
 import { Failure } from '../../../common/problems.ts';
 import { compileQuery } from '../filter/evaluate.ts';
 import { allOf, type Filter } from '../filter/filter.ts';
@@ -7,7 +9,7 @@ import { sortableKey } from '../key-order.ts';
 import { isReservedName, LIMITS } from '../limits.ts';
 import { ordersOf, pagesOf } from '../queries.ts';
 import { type Encoded, type Found, type Page, type Query, type Store, StoreError } from '../store.ts';
-import { type Int64, type KeyPath, makeValue, type Partition, type Timestamp } from '../values.ts';
+import { makeValue, type Partition, type Timestamp } from '../values.ts';
 import { decodeEntity, decodeKey, decodeValue, keyBytesOf, pathOf } from '../wire/decode.ts';
 import { asBuffer } from '../wire/reader.ts';
 import { release } from '../wire/release.ts';

@@ -1,7 +1,8 @@
+import type { KeyPath } from '../../../common/key-path.ts';
 import { allOf, type Filter, KEY_PROPERTY } from '../filter/filter.ts';
 import { ordersOf } from '../queries.ts';
 import type { Query } from '../store.ts';
-import { type KeyPath, makeValue, type Partition } from '../values.ts';
+import { makeValue, type Partition } from '../values.ts';
 import { encode, writeValue } from '../wire/encode.ts';
 
 export const KEY_REFERENCE = { name: KEY_PROPERTY };

@@ -1,12 +1,5 @@
-import {
-  type Entity,
-  type Key,
-  type KeyPath,
-  makeValue,
-  type Partition,
-  type PathElement,
-  type Value,
-} from '../values.ts';
+import type { KeyPath, PathElement } from '../../../common/key-path.ts';
+import { type Entity, type Key, makeValue, type Partition, type Value } from '../values.ts';
 import { WireReader } from './reader.ts';
 import { ARRAY, ELEMENT, ENTITY, GEO, KEY, PARTITION, PROPERTY, TIMESTAMP, VALUE } from './tags.ts';
 

@@ -1,4 +1,4 @@
-import { type Int64, toInt64 } from '../values.ts';
+import { type Int64, toInt64 } from '../../../common/int64.ts';
 
 export function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);

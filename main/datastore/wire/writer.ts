@@ -1,4 +1,4 @@
-import type { Int64 } from '../values.ts';
+import type { Int64 } from '../../../common/int64.ts';
 
 const MAX_VARINT_BYTES = 10;
 /** Below these lengths, copying by hand beats a call into the runtime. */

@@ -1,7 +1,8 @@
 // App Engine's EntityProto, which backups hold, as the values that Datastore's v1 API gives for it.
 import { isUtf8 } from 'node:buffer';
+import type { Int64 } from '../../../common/int64.ts';
 import { LIMITS } from '../../datastore/limits.ts';
-import { type Entity, type Int64, type Key, makeValue, type Timestamp, type Value } from '../../datastore/values.ts';
+import { type Entity, type Key, makeValue, type Timestamp, type Value } from '../../datastore/values.ts';
 import { Message } from './message.ts';
 
 const ENTITY = { key: 13, indexed: 14, unindexed: 15 } as const;

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import type { Int64 } from '../../datastore/values.ts';
+import type { Int64 } from '../../../common/int64.ts';
 import { WireReader } from '../../datastore/wire/reader.ts';
 
 const WIRE = { varint: 0, fixed64: 1, bytes: 2, groupStart: 3, groupEnd: 4, fixed32: 5 } as const;

@@ -1,5 +1,5 @@
+import { formatKeyPath } from '../../../common/key-path.ts';
 import { Failure } from '../../../common/problems.ts';
-import { formatKeyPath } from '../../datastore/key-text.ts';
 import { type Entity, type Key, samePartition } from '../../datastore/values.ts';
 import { decodeEntity } from '../../datastore/wire/decode.ts';
 import { encode, writeKey } from '../../datastore/wire/encode.ts';

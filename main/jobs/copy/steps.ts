@@ -1,6 +1,6 @@
 // What a copy does with its entities, here or on a worker: transfer them, and then meet what is stored.
+import { formatKeyPath } from '../../../common/key-path.ts';
 import type { IfExists } from '../../../common/upload.ts';
-import { formatKeyPath } from '../../datastore/key-text.ts';
 import { needsReserving } from '../../datastore/limits.ts';
 import { sameEntity } from '../../datastore/same-content.ts';
 import type { Encoded } from '../../datastore/store.ts';

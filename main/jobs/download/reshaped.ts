@@ -1,5 +1,5 @@
+import { formatKeyPath } from '../../../common/key-path.ts';
 import type { Rejection } from '../../../common/problems.ts';
-import { formatKeyPath } from '../../datastore/key-text.ts';
 import type { Encoded } from '../../datastore/store.ts';
 import type { Entity } from '../../datastore/values.ts';
 import { decodeEntity } from '../../datastore/wire/decode.ts';

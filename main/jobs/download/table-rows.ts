@@ -1,5 +1,5 @@
+import { formatKeyPath } from '../../../common/key-path.ts';
 import { columnsOfProperty, type Mapping, type PropertyType } from '../../../common/mapping.ts';
-import { formatKeyPath } from '../../datastore/key-text.ts';
 import type { Entity, Partition } from '../../datastore/values.ts';
 import { SORT, sortAt } from '../../formats/records.ts';
 import type { Binder, Parameter } from '../../formats/sql/binders.ts';

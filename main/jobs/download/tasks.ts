@@ -1,9 +1,9 @@
 // What threads do for a download: look over entities as they arrive, and turn them into the file's bytes at the end.
 import type { OutputEncoding } from '../../../common/encodings.ts';
+import { formatKeyPath } from '../../../common/key-path.ts';
 import { KEY_COLUMN, type Mapping } from '../../../common/mapping.ts';
 import type { Problem } from '../../../common/problems.ts';
 import { entityToJson } from '../../datastore/json.ts';
-import { formatKeyPath } from '../../datastore/key-text.ts';
 import type { Entity, Partition } from '../../datastore/values.ts';
 import { decodeEntity } from '../../datastore/wire/decode.ts';
 import { byName } from '../../datastore/wire/encode.ts';

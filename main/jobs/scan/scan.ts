@@ -1,8 +1,8 @@
+import { formatKeyPath, type KeyPath, parseKeyPath } from '../../../common/key-path.ts';
 import { Failure } from '../../../common/problems.ts';
 import { type Filter, inequalityProperties } from '../../datastore/filter/filter.ts';
-import { formatKeyPath, parseKeyPath } from '../../datastore/key-text.ts';
 import type { Encoded } from '../../datastore/store.ts';
-import type { KeyPath, Timestamp } from '../../datastore/values.ts';
+import type { Timestamp } from '../../datastore/values.ts';
 import { pathOf } from '../../datastore/wire/decode.ts';
 import { CONCURRENCY } from '../../pacing/capacity.ts';
 import { type PageRead, readPage } from '../crew.ts';

@@ -1,6 +1,6 @@
+import { formatKeyPath } from '../../../common/key-path.ts';
 import type { Search } from '../../../common/search.ts';
 import { parseFilter } from '../../datastore/filter/parse.ts';
-import { formatKeyPath } from '../../datastore/key-text.ts';
 import { decodeKey, keyBytesOf } from '../../datastore/wire/decode.ts';
 import { HASH_WORDS, hashOfKey } from '../../mapping/key-hash.ts';
 import type { Journal } from '../journal.ts';

@@ -1,6 +1,6 @@
+import { toInt64 } from '../../../common/int64.ts';
+import type { KeyPath } from '../../../common/key-path.ts';
 import { sortableKey } from '../../datastore/key-order.ts';
-import type { KeyPath } from '../../datastore/values.ts';
-import { toInt64 } from '../../datastore/values.ts';
 
 const ID_DIGITS = 19;
 const MAX_STEPS_PER_PLACE = 10;

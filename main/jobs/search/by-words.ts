@@ -1,7 +1,8 @@
+import type { KeyPath } from '../../../common/key-path.ts';
 import { allOf, type Filter } from '../../datastore/filter/filter.ts';
 import { sortableKey } from '../../datastore/key-order.ts';
 import type { Encoded } from '../../datastore/store.ts';
-import { type KeyPath, makeValue } from '../../datastore/values.ts';
+import { makeValue } from '../../datastore/values.ts';
 import { pathOf } from '../../datastore/wire/decode.ts';
 import { encode, writeKey } from '../../datastore/wire/encode.ts';
 import { partsKind } from '../../mapping/search/word-index.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { parseKeyPath } from '../../datastore/key-text.ts';
+import { parseKeyPath } from '../../../common/key-path.ts';
 import { hashOfKey } from '../../mapping/key-hash.ts';
 import { jobsFolder, Journal } from '../journal.ts';
 import { KeyTable } from '../key-table.ts';

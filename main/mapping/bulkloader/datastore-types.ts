@@ -1,8 +1,10 @@
 // The classes of App Engine's `db`, `datastore` and `users` modules.
+import { type Int64, toInt64 } from '../../../common/int64.ts';
+import type { PathElement } from '../../../common/key-path.ts';
 import type { PropertyType } from '../../../common/mapping.ts';
 import { exceedsBytes, LIMITS } from '../../datastore/limits.ts';
 import { parseUrlsafeKey } from '../../datastore/urlsafe-key.ts';
-import { type Int64, makeValue, type PathElement, toInt64, type Value } from '../../datastore/values.ts';
+import { makeValue, type Value } from '../../datastore/values.ts';
 import { toFloat, toInteger } from '../python/builtins.ts';
 import { define } from '../python/functions.ts';
 import { KEY_METHODS, keyIn } from '../python/members.ts';

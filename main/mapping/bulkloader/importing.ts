@@ -1,8 +1,9 @@
 // The rules of a mapping that read a record as the bulk loader did.
+import type { KeyPath } from '../../../common/key-path.ts';
 import { KEY_COLUMN, type Mapping, type PropertyRule } from '../../../common/mapping.ts';
 import { Failure, type Problem } from '../../../common/problems.ts';
 import { checkKeyPath, checkValue } from '../../datastore/limits.ts';
-import { type KeyPath, type Partition, samePartition, type Value } from '../../datastore/values.ts';
+import { type Partition, samePartition, type Value } from '../../datastore/values.ts';
 import { type Cells, SORT, sortAt } from '../../formats/records.ts';
 import { nameFinder } from '../columns.ts';
 import { compileSteps } from '../conversions/steps.ts';

@@ -1,7 +1,8 @@
 // Between Python's values and Datastore's.
 import { isUtf8 } from 'node:buffer';
+import { toInt64 } from '../../../common/int64.ts';
 import { Failure } from '../../../common/problems.ts';
-import { type Key, makeValue, type Partition, toInt64, type Value } from '../../datastore/values.ts';
+import { type Key, makeValue, type Partition, type Value } from '../../datastore/values.ts';
 import { shown } from '../python/text.ts';
 import { isBytes, isList, type Py, Stored } from '../python/values.ts';
 

@@ -1,9 +1,10 @@
+import type { Int64 } from '../../../common/int64.ts';
+import { parseKeyPath } from '../../../common/key-path.ts';
 import type { PropertyRule, PropertyType } from '../../../common/mapping.ts';
 import { excerpt, type Problem } from '../../../common/problems.ts';
 import type { DecimalMark } from '../../../common/reading.ts';
-import { parseKeyPath } from '../../datastore/key-text.ts';
 import { checkValue } from '../../datastore/limits.ts';
-import { type Int64, makeValue, type Partition, type Value } from '../../datastore/values.ts';
+import { makeValue, type Partition, type Value } from '../../datastore/values.ts';
 import type { ClockTime } from './clock-time.ts';
 import { compileDatePattern, readUnixTime } from './date-patterns.ts';
 import { readEvidentDate, readYearLastDate } from './date-spellings.ts';

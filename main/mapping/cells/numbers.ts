@@ -1,5 +1,5 @@
+import { type Int64, int64FromDigits } from '../../../common/int64.ts';
 import type { DecimalMark } from '../../../common/reading.ts';
-import { type Int64, int64FromDigits } from '../../datastore/values.ts';
 
 const spelling = (mark: string, groupers: string): RegExp =>
   new RegExp(

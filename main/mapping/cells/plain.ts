@@ -1,5 +1,5 @@
+import { formatKeyPath } from '../../../common/key-path.ts';
 import type { PropertyRule, PropertyType } from '../../../common/mapping.ts';
-import { formatKeyPath } from '../../datastore/key-text.ts';
 import { doubleText, numberText, timestampText } from '../../datastore/value-text.ts';
 import { type Partition, samePartition, type Value } from '../../datastore/values.ts';
 import { asBuffer } from '../../datastore/wire/reader.ts';

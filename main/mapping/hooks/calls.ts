@@ -1,8 +1,8 @@
 // The hooks that are called for each record. Whatever one throws is that record's problem.
+import { formatKeyPath } from '../../../common/key-path.ts';
 import type { PropertyRule } from '../../../common/mapping.ts';
 import { Failure, type Problem } from '../../../common/problems.ts';
 import type * as Hook from '../../../hooks.d.ts';
-import { formatKeyPath } from '../../datastore/key-text.ts';
 import { checkEntity, checkValue } from '../../datastore/limits.ts';
 import { type Entity, makeValue, type Partition, type Value } from '../../datastore/values.ts';
 import { lastBegun } from '../conversions/time-limit.ts';

@@ -1,4 +1,4 @@
-import { formatKeyPath } from '../../datastore/key-text.ts';
+import { formatKeyPath } from '../../../common/key-path.ts';
 import { type Entity, samePartition } from '../../datastore/values.ts';
 import { textOfValue } from '../conversions/cell-text.ts';
 import type { Misfit } from '../keys.ts';

@@ -1,18 +1,13 @@
 // Between Datastore's values and the plain JavaScript ones that hooks see.
 import { inspect, isDeepStrictEqual } from 'node:util';
+import { int64FromDigits } from '../../../common/int64.ts';
+import type { PathElement } from '../../../common/key-path.ts';
 import { excerpt, Failure } from '../../../common/problems.ts';
 import type * as Hook from '../../../hooks.d.ts';
 import { valueFromJson, valueToJson } from '../../datastore/json.ts';
 import { LIMITS } from '../../datastore/limits.ts';
 import { timestampFromText } from '../../datastore/value-text.ts';
-import {
-  type Entity,
-  int64FromDigits,
-  makeValue,
-  type Partition,
-  type PathElement,
-  type Value,
-} from '../../datastore/values.ts';
+import { type Entity, makeValue, type Partition, type Value } from '../../datastore/values.ts';
 import { isIndexed } from '../cells/plain.ts';
 
 const TYPED_FIELD = /^(?:null|boolean|integer|double|timestamp|key|string|blob|geoPoint|entity|array)Value$/;

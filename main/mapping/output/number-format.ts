@@ -1,6 +1,6 @@
+import type { Int64 } from '../../../common/int64.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { DecimalMark } from '../../../common/reading.ts';
-import type { Int64 } from '../../datastore/values.ts';
 
 const PATTERN = /^([^#0]*?)([#,]*)([0,]{0,21}0|#)(?:\.(0{0,20})(#{0,20}))?([^#0]*)$/;
 

@@ -1,7 +1,7 @@
 // Python's str() and repr(), and the checks that quote a value when it does not suit.
 import { isUtf8 } from 'node:buffer';
+import { formatKeyPath } from '../../../common/key-path.ts';
 import { excerpt, Failure } from '../../../common/problems.ts';
-import { formatKeyPath } from '../../datastore/key-text.ts';
 import { urlsafeKey } from '../../datastore/urlsafe-key.ts';
 import { timestampText } from '../../datastore/value-text.ts';
 import type { Timestamp, Value } from '../../datastore/values.ts';

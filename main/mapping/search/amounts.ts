@@ -1,4 +1,5 @@
-import { int64FromDigits, makeValue, type Value } from '../../datastore/values.ts';
+import { int64FromDigits } from '../../../common/int64.ts';
+import { makeValue, type Value } from '../../datastore/values.ts';
 
 /** A number in decimal digits. Sums of them are exact, so 0.1 + 0.2 is 0.3 and taking a share back leaves nothing. */
 export type Amount = string;
