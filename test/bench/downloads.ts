@@ -41,6 +41,6 @@ export async function downloads(rounds: number) {
     table.push(await race('The same with no delay', server.address, 200_000, rounds, '3x'));
   }
   using server = await startNullServer(1_000_000);
-  table.push(await race('Download 1M places with no delay', server.address, 1_000_000, 1, '3x'));
+  table.push(await race('Download 1M places with no delay', server.address, 1_000_000, rounds, '3x'));
   printTable(HEADING, table);
 }

@@ -32,10 +32,11 @@ export interface Timing {
 /** Times a whole Node process. */
 async function timed(args: string[]): Promise<Timing> {
   const startedAt = performance.now();
-  const child = spawn(process.execPath, ['--import', path.join(here, 'peak-memory.js'), ...args], {
+  const node = [process.execPath, '--import', path.join(here, 'peak-memory.js')];
+  // Through a shell, since Linux counts the memory of the process that forked towards a child's peak.
+  const child = spawn('sh', ['-c', '"$@"; exit', 'sh', ...node, ...args], {
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
     env: { ...process.env, LONGSHORE_HOME: benchHome },
-    timeout: 400_000,
   });
   const [output, errors, peak, [status]] = await Promise.all([
     text(child.stdout!),
