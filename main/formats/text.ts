@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer';
+import { isUtf8, transcode } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { type Encoding, type OutputEncoding, readableAs } from '../../common/encodings.ts';
 
@@ -15,7 +15,8 @@ export function decodeStrictly(bytes: Uint8Array, encoding: Encoding): string | 
 export function toUtf8(bytes: Buffer, encoding: Encoding): Buffer | undefined {
   if (encoding === 'utf-8') return isUtf8(bytes) ? bytes : undefined;
   const text = decodeStrictly(bytes, encoding);
-  return text === undefined ? undefined : Buffer.from(text);
+  // Several times quicker than Buffer.from(text).
+  return text === undefined ? undefined : transcode(Buffer.from(text, 'utf16le'), 'utf16le', 'utf8');
 }
 
 /** For showing and detecting only, never for data. */

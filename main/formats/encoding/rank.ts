@@ -43,7 +43,7 @@ const GARBLED = new RegExp(
   'v',
 );
 
-const EVIDENT_BYTES = 3000;
+const EVIDENT_BYTES = 2000;
 
 export interface Ranked {
   readonly encoding: Encoding;

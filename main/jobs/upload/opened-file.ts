@@ -5,6 +5,7 @@ import type { Mapping } from '../../../common/mapping.ts';
 import { Failure } from '../../../common/problems.ts';
 import type { Detection, Layout, Reading } from '../../../common/reading.ts';
 import { partitionOf, type Target } from '../../../common/target.ts';
+import { release } from '../../datastore/wire/release.ts';
 import { detectLayout } from '../../formats/detect.ts';
 import { dataFileOf, firstBlock, readerFor } from '../../formats/index.ts';
 import { stampIfFile, stampOf } from '../../formats/input.ts';
@@ -89,6 +90,7 @@ export async function profileFile(
     readerFor(layout).blocks(file, layout),
     threadsFor(size),
   )) {
+    release(block.bytes);
     addProfile(profile, part);
     onProgress?.(block.end / size);
   }
