@@ -45,7 +45,7 @@ export async function bundle(): Promise<void> {
     build: {
       outDir: path.join(dist, 'renderer'),
       emptyOutDir: true,
-      target: 'chrome140',
+      target: 'chrome146',
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 2000,
       reportCompressedSize: false,

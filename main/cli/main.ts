@@ -4,11 +4,8 @@ import { buildProgram } from './program.ts';
 
 const LINGER_MS = 1000;
 
-// Node warns that SQLite is experimental, which is of no use to someone moving data.
+// Electron's Node warns that SQLite is experimental, which is of no use to someone moving data.
 process.removeAllListeners('warning');
-// Started by the launcher on a newer Node: if the launcher is killed, so is the command.
-process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
-process.channel?.unref();
 // A reader such as `head` may go away early, which must not stop a job.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
