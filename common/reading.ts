@@ -10,15 +10,23 @@ export const DELIMITER_NAMES = { comma: ',', semicolon: ';', tab: '\t', pipe: '|
 const delimiterNamed = (given: unknown): unknown =>
   given === '\\t' ? '\t' : (new Map<unknown, string>(Object.entries(DELIMITER_NAMES)).get(given) ?? given);
 
-function isTimeZone(zone: string): boolean {
-  try {
-    return zone === 'UTC' || Boolean(new Intl.DateTimeFormat('en', { timeZone: zone }));
-  } catch {
-    return false;
-  }
-}
+const isKnownTo =
+  (lookUp: (zone: string) => object) =>
+  (zone: string): boolean => {
+    try {
+      return zone === 'UTC' || Boolean(lookUp(zone));
+    } catch {
+      return false;
+    }
+  };
 
-export const zoneSchema = z.string().refine(isTimeZone, { error: () => say.expected.zone });
+const expectedZone = { error: () => say.expected.zone };
+export const zoneSchema = z.string().refine(
+  isKnownTo((timeZone) => new Intl.DateTimeFormat('en', { timeZone })),
+  expectedZone,
+);
+/** Intl guesses at abbreviations, and takes BST for Dhaka. Temporal does not, but stored mappings may hold them. */
+export const newZoneSchema = zoneSchema.refine(isKnownTo(Temporal.Now.zonedDateTimeISO), expectedZone);
 export const decimalSchema = z.enum(['point', 'comma']);
 export type DecimalMark = z.infer<typeof decimalSchema>;
 

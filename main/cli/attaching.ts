@@ -7,7 +7,7 @@ import type { ShownEntity } from '../../common/shown.ts';
 import { proposeJoined } from '../jobs/attachments/joins.ts';
 import type { Attached } from '../mapping/conversions/attached.ts';
 import { PARENT } from '../mapping/output/paths.ts';
-import { badOption, type Options, parsed } from './options.ts';
+import { badOption, type Options, parsed, zoneFrom } from './options.ts';
 import { tell } from './terminal.ts';
 
 const orNothing = <Fields extends object>(fields: Fields): Fields | undefined =>
@@ -30,7 +30,7 @@ export function shapeFrom({
     if (equals < 1) throw badOption('outputFormat', say.conversions.help.expectedFormat);
     return { property: wish.slice(0, equals), format: wish.slice(equals + 1) };
   });
-  const fields = orNothing({ follow, dateFormat, numberFormat, formats, zone, decimal, blobName });
+  const fields = orNothing({ follow, dateFormat, numberFormat, formats, zone: zoneFrom(zone), decimal, blobName });
   return fields && parsed(shapeSchema, fields, { formats: 'outputFormat' });
 }
 

@@ -4,7 +4,7 @@ import { PROPERTY_TYPES, type PropertyType } from '../../common/mapping.ts';
 import { say } from '../../common/messages/index.ts';
 import { type Pace, paceSchema, type Prices, pricesSchema } from '../../common/pace.ts';
 import { Failure } from '../../common/problems.ts';
-import { type Reading, readingSchema } from '../../common/reading.ts';
+import { newZoneSchema, type Reading, readingSchema } from '../../common/reading.ts';
 import { type Target, targetSchema } from '../../common/target.ts';
 import type { UploadRequest } from '../../common/upload.ts';
 import { type Writing, writingOf, writingSchema } from '../../common/writing.ts';
@@ -119,6 +119,9 @@ const given = <Fields extends object>(fields: Fields): Partial<Fields> =>
 const numberIn = (text: string | undefined): number | undefined =>
   text === undefined ? undefined : Number(text.replaceAll(/[,_]/g, '') || NaN);
 
+export const zoneFrom = (zone: string | undefined): string | undefined =>
+  parsed(newZoneSchema.optional(), zone, 'zone');
+
 export function readingFrom(options: Options): Reading {
   const { format, encoding, delimiter, quotes, lineEnd, totalsRow, decimal, dateFormat, zone } = options;
   const { member, records, sheet, table, query, fromNamespace } = options;
@@ -138,7 +141,7 @@ export function readingFrom(options: Options): Reading {
     totalsRow,
     decimal,
     dateFormat,
-    zone,
+    zone: zoneFrom(zone),
     header: options.header === false ? false : undefined,
     headerRow: numberIn(options.headerRow),
     dataRow: numberIn(options.dataRow),

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { ENCODING_NAMES, ENCODINGS } from '../../common/encodings.ts';
 import { hasHeaderRow, isDelimited } from '../../common/formats.ts';
 import { say } from '../../common/messages/index.ts';
-import { type Detection, DELIMITER_NAMES, type Reading, zoneSchema } from '../../common/reading.ts';
+import { type Detection, DELIMITER_NAMES, newZoneSchema, type Reading } from '../../common/reading.ts';
 import { ChoiceSelect } from '../parts/choice-select.tsx';
 import { changeDraft, useDraft } from './draft.ts';
 import { delimiterName } from './wizard-screen.tsx';
@@ -24,7 +24,7 @@ export function ZoneInput({
   onChange: (zone: string | undefined) => void;
 }): ReactNode {
   const [typed, setTyped] = useState(value ?? '');
-  const isValid = (zone: string): boolean => zone === '' || zoneSchema.safeParse(zone).success;
+  const isValid = (zone: string): boolean => zone === '' || newZoneSchema.safeParse(zone).success;
   const type = (zone: string): void => {
     setTyped(zone);
     if (isValid(zone)) onChange(zone || undefined);

@@ -20,6 +20,8 @@ test.each([
   [['--header-row', '0'], '--header-row'],
   [['--type', 'a=number'], '--type'],
   [['--zone', 'Mars/Olympus'], '--zone'],
+  [['--zone', 'BST'], 'such as Asia/Shanghai'],
+  [['--zone', 'CST'], 'such as Asia/Shanghai'],
   [['--namespace', 'a b'], '--namespace'],
   [['--key', 'nope'], 'no column "nope"'],
   [['--kind', '__x__'], '__x__'],
