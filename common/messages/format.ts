@@ -27,8 +27,7 @@ function joinParts(parts: readonly { value: string }[]): string {
 
 function formatted(value: number, options: Intl.NumberFormatOptions): string {
   const name = JSON.stringify(options);
-  if (!formats.has(name)) formats.set(name, new Intl.NumberFormat(locale, options));
-  return formats.get(name)!.format(value);
+  return formats.getOrInsertComputed(name, () => new Intl.NumberFormat(locale, options)).format(value);
 }
 
 export const number = (value: number): string => formatted(value, { maximumFractionDigits: 0 });

@@ -347,7 +347,6 @@ export class Journal {
   }
 
   #sql(sql: string): StatementSync {
-    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#database.prepare(sql));
-    return this.#statements.get(sql)!;
+    return this.#statements.getOrInsertComputed(sql, () => this.#database.prepare(sql));
   }
 }

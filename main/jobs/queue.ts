@@ -25,7 +25,7 @@ export class JobQueue {
     const ended = runJob(id, { ...options, signal: pause.signal, onSnapshot: publish, isNext })
       .then(publish, accepted.reject)
       .finally(() => this.#jobs.get(id)?.pause === pause && this.#jobs.delete(id));
-    if (!this.#jobs.has(id)) this.#jobs.set(id, { pause, ended });
+    this.#jobs.getOrInsert(id, { pause, ended });
     return accepted.promise;
   }
 

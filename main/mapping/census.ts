@@ -60,7 +60,7 @@ export class CensusTaker {
   }
 
   #tally(name: string, sort: Sort, count: number): void {
-    const counts = this.#properties.get(name) ?? this.#properties.set(name, {}).get(name)!;
+    const counts = this.#properties.getOrInsert(name, {});
     counts[sort] = (counts[sort] ?? 0) + count;
   }
 }

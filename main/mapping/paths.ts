@@ -47,8 +47,12 @@ export function hasPath(cells: Cells, { column, steps }: Path): boolean {
 export function withPaths(cells: Cells, paths: readonly Path[]): Cells {
   const parsed = new Map<number, unknown>();
   const found = paths.map(({ column, steps }) => {
-    if (!parsed.has(column)) parsed.set(column, jsonAt(cells, column));
-    return cellOfJson(follow(parsed.get(column), steps));
+    return cellOfJson(
+      follow(
+        parsed.getOrInsertComputed(column, () => jsonAt(cells, column)),
+        steps,
+      ),
+    );
   });
   return withSorts([...cells, ...found.map(([text]) => text)], cells.sorts! + found.map(([, sort]) => sort).join(''));
 }

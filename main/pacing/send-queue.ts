@@ -47,9 +47,8 @@ export class SendQueue<Unit extends Outgoing> {
   slowDown(groups: Iterable<number>): void {
     const now = performance.now();
     for (const group of groups) {
-      const lane = this.#lanes.get(group) ?? { parts: [], readyAt: now + GROUP_INTERVAL_MS, slowUntil: 0 };
+      const lane = this.#lanes.getOrInsert(group, { parts: [], readyAt: now + GROUP_INTERVAL_MS, slowUntil: 0 });
       lane.slowUntil = now + SLOW_FOR_MS;
-      this.#lanes.set(group, lane);
     }
     this.#free = this.#withoutSlowRows(this.#free);
     for (const held of this.#again.splice(0)) {

@@ -233,3 +233,11 @@ describe('the estimate', () => {
     expect(dollars({ mode: 'safe', dailyWrites: 20_000 })).toBe(0);
   });
 });
+
+test.each([
+  ['2027-03-14T07:59:59.999Z', '2027-03-14T08:00:00Z'],
+  ['2027-03-14T08:00:00Z', '2027-03-15T07:00:00Z'],
+  ['2027-11-07T07:00:00Z', '2027-11-08T08:00:00Z'],
+])('at %s the quota next resets at %s, however long the day', (now, reset) => {
+  expect(nextQuotaReset(Date.parse(now))).toBe(Date.parse(reset));
+});

@@ -31,8 +31,7 @@ function shapeOf(tag: string, names: readonly string[], spell: Spell): Shape {
     const isPath = PATH.test(name) && !isUnderText;
     let shape = record;
     for (const step of isPath ? path : [name]) {
-      if (!shape.elements.has(step)) shape.elements.set(step, emptyShape(spell(step)));
-      shape = shape.elements.get(step)!;
+      shape = shape.elements.getOrInsertComputed(step, () => emptyShape(spell(step)));
       shape.columns.push(column);
     }
     if (isPath && attribute !== undefined) shape.attributes.push({ tag: spell(attribute), column });

@@ -25,17 +25,14 @@ export class Resolver {
 
   /** An attribute's name is given after "@". */
   childOf(parent: Outline, name: string, scope: Scope): Outline {
-    let children = this.#known.get(parent);
-    const known = children?.get(name);
+    const known = this.#known.get(parent)?.get(name);
     if (known?.scope === scope) return known.outline;
 
     const mark = name.startsWith('@') ? '@' : '';
     const { prefix, local } = splitName(name.slice(mark.length));
     const namespace = mark && !prefix ? '' : (scope.get(prefix) ?? prefix);
-    if (!this.#prefixes.has(namespace)) this.#prefixes.set(namespace, prefix);
-    const outline = parent.child(this.#prefixes.get(namespace)!, mark + local);
-    if (!children) this.#known.set(parent, (children = new Map()));
-    children.set(name, { scope, outline });
+    const outline = parent.child(this.#prefixes.getOrInsert(namespace, prefix), mark + local);
+    this.#known.getOrInsert(parent, new Map()).set(name, { scope, outline });
     return outline;
   }
 }

@@ -35,8 +35,7 @@ export class Outline {
   child(prefix: string, local: string): Outline {
     const children = local.startsWith('@') ? this.attributes : this.elements;
     const key = structuredClone(`${prefix}:${local}`);
-    if (!children.has(key)) children.set(key, new Outline(this, prefix, splitName(key).local));
-    return children.get(key)!;
+    return children.getOrInsertComputed(key, () => new Outline(this, prefix, splitName(key).local));
   }
 
   /** Keeps the paths, so that a second reading knows from its start which elements hold others. */

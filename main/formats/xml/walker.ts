@@ -131,8 +131,7 @@ export class Walker {
   /** Moves on past a start tag outside any record, or back to its beginning if it starts one. */
   #passTag(outline: Outline): boolean {
     const { position, line } = this.#parser;
-    let isRecord = this.#isRecord.get(outline);
-    if (isRecord === undefined) this.#isRecord.set(outline, (isRecord = this.#records?.test(outline.path) ?? false));
+    const isRecord = this.#isRecord.getOrInsertComputed(outline, ({ path }) => this.#records?.test(path) ?? false);
     this.#neededFrom = position;
     this.#neededLine = line;
     if (isRecord) {

@@ -36,8 +36,10 @@ function newFolder(scratch: string): string {
 
 export function newScratchFile(): string {
   const scratch = path.join(homeFolder(), 'scratch');
-  if (!ownFolders.has(scratch)) ownFolders.set(scratch, newFolder(scratch));
-  return path.join(ownFolders.get(scratch)!, randomUUID());
+  return path.join(
+    ownFolders.getOrInsertComputed(scratch, () => newFolder(scratch)),
+    randomUUID(),
+  );
 }
 
 /** Where a job keeps a staged input until it ends, so that it can resume whatever becomes of the original. */

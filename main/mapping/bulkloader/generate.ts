@@ -152,8 +152,7 @@ export class KindStudy {
     const sort = typeof id === 'string' ? id.trim() !== '' && 'name' : id! > 0 && 'id';
     this.#keySorts.add(below.length > 0 ? 'path' : sort || 'path');
     for (const [name, value] of entity.properties) {
-      if (!this.#trials.has(name)) this.#trials.set(name, new Trial(this.#home));
-      this.#trials.get(name)!.add(value);
+      this.#trials.getOrInsertComputed(name, () => new Trial(this.#home)).add(value);
     }
   }
 

@@ -18,8 +18,7 @@ export function offsetsIn(timeZone: string): (seconds: number) => number {
   const byDay = new Map<number, number>();
   const offsetOnDay = (day: number): number => {
     if (byDay.size > MAX_CACHED_DAYS) byDay.clear();
-    if (!byDay.has(day)) byDay.set(day, offsetAt(day * DAY_SECONDS));
-    return byDay.get(day)!;
+    return byDay.getOrInsertComputed(day, () => offsetAt(day * DAY_SECONDS));
   };
   return (seconds) => {
     const day = Math.floor(seconds / DAY_SECONDS);

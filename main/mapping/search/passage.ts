@@ -17,9 +17,9 @@ function foldedWithOrigins(text: string): { folded: string; origins: number[] } 
   const known = new Map<string, string>();
   const origins: number[] = [];
   const folded = text.replace(CLUSTER, (cluster, at: number) => {
-    if (!known.has(cluster)) known.set(cluster, fold(cluster));
-    for (let left = known.get(cluster)!.length; left > 0; left--) origins.push(at);
-    return known.get(cluster)!;
+    const plain = known.getOrInsertComputed(cluster, fold);
+    for (let left = plain.length; left > 0; left--) origins.push(at);
+    return plain;
   });
   origins.push(text.length);
   return { folded, origins };

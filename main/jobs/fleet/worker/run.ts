@@ -72,8 +72,8 @@ export class Run implements AsyncDisposable {
   }
 
   async task({ name, setup, input }: Extract<Order, { is: 'task' }>): Promise<unknown> {
-    if (!this.#lines.has(setup)) this.#lines.set(setup, this.#setUp(name, setup));
-    const [line] = await Promise.all([this.#lines.get(setup)!, unpark(this.#shelf, input)]);
+    const opening = this.#lines.getOrInsertComputed(setup, () => this.#setUp(name, setup));
+    const [line] = await Promise.all([opening, unpark(this.#shelf, input)]);
     return park(this.#shelf, await line.run(input as InputOf<TaskName>));
   }
 
