@@ -1,16 +1,17 @@
 import { on } from 'node:events';
 import { parentPort } from 'node:worker_threads';
 import type { Converted } from '../../mapping/converted.ts';
-import { release } from '../../datastore/wire/release.ts';
+import { largeBufferOf, release } from '../../datastore/wire/release.ts';
 import type { Block } from '../../formats/records.ts';
 import type { Written } from '../../formats/writers.ts';
 import { setUp } from './tasks.ts';
 import type { Order } from './thread.ts';
 
-/** The bulk of an output is handed over and not copied, unless it lies in Node's shared pool. */
+/** The bulk of an output is handed over and not copied. */
 function bulkOf(output: Partial<Converted & Written>): ArrayBuffer[] {
-  const { buffer } = output.mutations?.bytes ?? output.bytes ?? {};
-  return buffer instanceof ArrayBuffer && buffer.byteLength > Buffer.poolSize ? [buffer] : [];
+  const bytes = output.mutations?.bytes ?? output.bytes;
+  const buffer = bytes instanceof Uint8Array && largeBufferOf(bytes);
+  return buffer ? [buffer] : [];
 }
 
 function releaseBulk(input: Uint8Array | Partial<Block>): void {
