@@ -29,6 +29,8 @@ export const theme = createTheme({
     // With no graphics card, a bar that glides takes a fifth of a core from the job.
     Progress: { defaultProps: { transitionDuration: 0 } },
     Popover: { defaultProps: { shadow: 'md', trapFocus: true, returnFocus: true } },
+    // A list of suggestions is a Popover too, and on closing would take the focus back from the next field.
+    Combobox: { defaultProps: { trapFocus: false, returnFocus: false } },
   },
 });
 

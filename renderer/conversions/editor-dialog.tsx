@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Stack } from '@mantine/core';
+import { Button, FocusTrap, Group, Modal, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { say } from '../../common/messages/index.ts';
 import type { Problem } from '../../common/problems.ts';
@@ -18,6 +18,8 @@ export function EditorDialog({ title, problem, preview, onClose, children }: Pro
   const words = say.conversions;
   return (
     <Modal opened size={900} title={<strong>{title}</strong>} withCloseButton={false} onClose={onClose}>
+      {/* Given the focus, the first field would open its suggestions over the others. */}
+      <FocusTrap.InitialFocus />
       <Group align="stretch" wrap="nowrap" h="min(520px, 66vh)">
         <Stack gap="sm" w={380} flex="none" p={3} style={{ overflowY: 'auto' }}>
           {children}

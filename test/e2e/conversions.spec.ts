@@ -68,6 +68,12 @@ test('a download follows a key, formats a date and files its blobs, but not whil
   await page.keyboard.press('Escape');
   await press(page, 'Continue');
   await press(page, 'Formats, joins…');
+  await previewed(page, '2024-03-04T00:00:00Z');
+  await dialog.getByRole('combobox', { name: 'Format of printed' }).fill('yyyy');
+  await expect(page.getByRole('option', { name: 'yyyy年M月d日' })).toBeVisible();
+  await page.keyboard.press('Tab');
+  await page.keyboard.type('Etc/UTC', { delay: 30 });
+  await expect(dialog.getByRole('combobox', { name: 'Zone of times' })).toHaveValue('Etc/UTC');
   await dialog.getByRole('combobox', { name: 'Format of printed' }).fill('d MMM yy');
   await dialog.getByRole('combobox', { name: 'Add columns by following keys' }).click();
   await page.getByRole('option', { name: 'by/name' }).click();
