@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import module from 'node:module';
-import v8 from 'node:v8';
 
 // npm only warns when "engines" is not met, and an older Node would fail in the middle of a job.
 if (Number.parseInt(process.versions.node) < 26) {
@@ -10,8 +9,6 @@ if (Number.parseInt(process.versions.node) < 26) {
   process.exit(1);
 }
 
-// Left to grow, the young heap of the thread that sends takes 130 MB and gains nothing. Other threads start at theirs.
-v8.setFlagsFromString('--semi-space-growth-factor=1 --min-semi-space-size=8');
 // Threads take the cache's place from the environment.
 process.env.NODE_COMPILE_CACHE ??= module.enableCompileCache().directory ?? '';
 await import(new URL('../dist/cli.js', import.meta.url).href);
