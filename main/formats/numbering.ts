@@ -5,7 +5,7 @@ import { SPAN } from './csv/blocks.ts';
 import { csvReader } from './csv/reader.ts';
 import { stampOf } from './input.ts';
 import { SORT } from './records.ts';
-import type { RowSource, SourceRow } from './rows.ts';
+import type { RowSource, SourceCells, SourceRow } from './rows.ts';
 import { stage, type Staging } from './staging.ts';
 import { encodeLoosely } from './text.ts';
 
@@ -44,11 +44,15 @@ export function numberedXml(source: RowSource, column: string): RowSource {
   let number = 0;
   const numbered = ({ line, raw, content }: SourceRow): SourceRow => {
     const text = String(++number);
-    const hasCells = content !== null && 'cells' in content;
+    const withNumber = ({ cells, sorts, places }: SourceCells): SourceCells => ({
+      cells: [text, ...cells],
+      sorts: SORT.loose + sorts,
+      places: places && [0, ...places.map((place) => place + 1)],
+    });
     return {
       line,
       raw: raw.replace(/<[^\s/>!?]+/, (opening) => `${opening} ${column.slice(1)}="${text}"`),
-      content: hasCells ? { cells: [text, ...content.cells], sorts: SORT.loose + content.sorts } : content,
+      content: content && 'cells' in content ? withNumber(content) : content,
     };
   };
   async function* batches(): RowSource['batches'] {

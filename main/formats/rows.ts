@@ -5,13 +5,20 @@ import type { Problem } from '../../common/problems.ts';
 import type { Detection, Part, Reading } from '../../common/reading.ts';
 import type { Reader } from './records.ts';
 
+export interface SourceCells {
+  readonly cells: readonly string[];
+  /** One character of `SORT` for each cell. */
+  readonly sorts: string;
+  /** Each cell's place among the source's `columns`, unless they are the first ones in order. The rest are absent. */
+  readonly places?: readonly number[] | undefined;
+}
+
 export interface SourceRow {
   /** Where a person would look for it: its line, or its row in a sheet or a table. */
   readonly line: number;
   /** The record as the source has it, for the rejects file, which is given it in UTF-8. */
   readonly raw: string;
-  /** In the order of the source's `columns`, with one character of `SORT` for each. Cells past the last are absent. */
-  readonly content: { readonly cells: readonly string[]; readonly sorts: string } | Problem | null;
+  readonly content: SourceCells | Problem | null;
 }
 
 export interface RowBatch {

@@ -4,16 +4,34 @@ import type { Problem } from '../../common/problems.ts';
 import type { Layout } from '../../common/reading.ts';
 import { BLOCK_BYTES, MAX_BLOCK_RECORDS } from './csv/blocks.ts';
 import { openInput, readAt } from './input.ts';
-import { type Block, type InputRecord, type Position, type Reader, SORT, withSorts } from './records.ts';
-import type { SourceRow } from './rows.ts';
+import { type Block, type Cells, type InputRecord, type Position, type Reader, SORT, withSorts } from './records.ts';
+import type { SourceCells, SourceRow } from './rows.ts';
 
 const HEAD_BYTES = 12;
 /** A record's span is where its content starts, where its raw text starts, and its end. */
 const SPAN = 3;
 
+type StagedCells = readonly [sorts: string, cells: readonly string[], places?: readonly number[]];
+
+const stagedCells = ({ sorts, cells, places }: SourceCells): StagedCells =>
+  places ? [sorts, cells, places] : [sorts, cells];
+
+/** A cell for each of the first `width` columns. */
+export function spread({ cells, sorts, places }: SourceCells, width: number): Cells {
+  const all = Array<string>(width).fill('');
+  const allSorts = Array<string>(width).fill(SORT.absent);
+  for (let at = 0; at < cells.length; at++) {
+    const place = places?.[at] ?? at;
+    if (place >= width) continue;
+    all[place] = cells[at]!;
+    allSorts[place] = sorts[at]!;
+  }
+  return withSorts(all, allSorts.join(''));
+}
+
 export function stagedRows(rows: readonly SourceRow[]): Uint8Array {
   const contents = rows.map(({ content }) =>
-    JSON.stringify(content && 'cells' in content ? [content.sorts, content.cells] : content),
+    JSON.stringify(content && 'cells' in content ? stagedCells(content) : content),
   );
   const most = rows.reduce((total, { raw }, at) => total + HEAD_BYTES + 3 * (raw.length + contents[at]!.length), 0);
   const bytes = Buffer.allocUnsafe(most);
@@ -64,14 +82,14 @@ function* parse({ bytes, spans }: Block, { columns }: Layout): Generator<InputRe
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   for (let at = 0; at < spans.length; at += SPAN) {
     const content = JSON.parse(buffer.toString('utf8', spans[at], spans[at + 1])) as
-      [string, string[]] | Problem | null;
+      [string, string[], number[]?] | Problem | null;
     if (!Array.isArray(content)) {
       yield content;
       continue;
     }
-    const [sorts, cells] = content;
-    while (cells.length < columns.length) cells.push('');
-    yield withSorts(cells, sorts.padEnd(columns.length, SORT.absent));
+    const [sorts, cells, places] = content;
+    const isWhole = !places && cells.length >= columns.length;
+    yield isWhole ? withSorts(cells, sorts) : spread({ cells, sorts, places }, columns.length);
   }
 }
 

@@ -7,7 +7,7 @@ import { type Detection, type Layout, PLAIN_LAYOUT, type Reading } from '../../c
 import { detectEntities } from './entities/reader.ts';
 import { MAX_COLUMNS } from './records.ts';
 import type { EntitySource, RowSource } from './rows.ts';
-import { stagedRows } from './staged.ts';
+import { spread, stagedRows } from './staged.ts';
 
 const HEAD_BYTES = 2 * 1024 * 1024;
 const SHOWN_ROWS = 12;
@@ -70,7 +70,7 @@ export async function stageRows(
       if (source.columns.length > MAX_COLUMNS) throw new Failure({ code: 'tooManyColumns', limit: MAX_COLUMNS });
       for (const { line, content } of rows.slice(0, SHOWN_ROWS - firstRows.length))
         if (content && 'cells' in content)
-          firstRows.push({ line, cells: content.cells.slice(0, SHOWN_CELLS).map(excerpt) });
+          firstRows.push({ line, cells: spread(content, Math.min(source.columns.length, SHOWN_CELLS)).map(excerpt) });
         else firstProblem ??= content ?? undefined;
       records += rows.length;
       return stagedRows(rows);

@@ -254,3 +254,13 @@ test.each(['csv', 'json', 'xlsx', 'sqlite'])(
     expect(await back.read()).toEqual(await sandbox.read());
   },
 );
+
+test.each([
+  ['sparse.ndjson', (at: number) => `{"k${at}":${at},"k0":0}\n`, '{"k0":0}\n', ''],
+  ['sparse.xml', (at: number) => `<a><k${at}>${at}</k${at}><k0>0</k0></a>`, '<r><a><k0>0</k0></a>', '</r>'],
+])('%s is staged in room that grows with its values, not its columns', async (name, record, opening, closing) => {
+  const text = opening + Array.from({ length: 2000 }, (_, at) => record(at + 1)).join('') + closing;
+  const { layout } = await openFile(fileOf(text, name));
+  expect(layout.columns).toHaveLength(2001);
+  expect(fs.statSync(layout.staged!).size).toBeLessThan(5 * text.length);
+});

@@ -4,6 +4,7 @@ import { PLAIN_LAYOUT, type Reading } from '../../common/reading.ts';
 import type { Writing } from '../../common/writing.ts';
 import { SORT, withSorts } from '../../main/formats/records.ts';
 import type { RowReader, SourceRow } from '../../main/formats/rows.ts';
+import { spread } from '../../main/formats/staged.ts';
 import type { Writer } from '../../main/formats/writers.ts';
 import { fileOf } from './files.ts';
 
@@ -41,8 +42,9 @@ export async function readWith(reader: RowReader, content: string | Uint8Array, 
   const { columns = [], doubt, parts, frame, encoding } = source ?? {};
   const records = rows.map(({ content: found }) => {
     if (found === null || 'code' in found) return found?.code ?? null;
-    const cells = found.cells.map((text, at) => [columns[at]!, cellOf(text, found.sorts[at]!)] as const);
-    return Object.fromEntries(cells.filter((_, at) => found.sorts[at] !== SORT.absent));
+    const row = spread(found, columns.length);
+    const cells = row.map((text, at) => [columns[at]!, cellOf(text, row.sorts![at]!)] as const);
+    return Object.fromEntries(cells.filter((_, at) => row.sorts![at] !== SORT.absent));
   });
   return { rows, records, columns, broken, doubt, parts, frame, encoding };
 }

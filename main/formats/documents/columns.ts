@@ -1,7 +1,9 @@
 import { Failure } from '../../../common/problems.ts';
 import { MAX_COLUMNS } from '../records.ts';
 
-const BATCH_CELLS = 1 << 21;
+/** Most records have the first columns in order, and need no places. */
+export const unlessInOrder = (places: readonly number[]): readonly number[] | undefined =>
+  places.every((place, at) => place === at) ? undefined : places;
 
 /** The columns of a file that has no header, in the order in which its records bring them. */
 export class Columns {
@@ -16,10 +18,5 @@ export class Columns {
     const copy = structuredClone(name);
     this.#places.set(copy, this.names.length);
     return this.names.push(copy) - 1;
-  }
-
-  /** A short record can be as wide as the table, so a batch of a wide table has few. */
-  get batchRows(): number {
-    return Math.ceil(BATCH_CELLS / Math.max(this.names.length, 256));
   }
 }

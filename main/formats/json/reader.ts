@@ -3,9 +3,9 @@ import type { Encoding } from '../../../common/encodings.ts';
 import { excerpt, Failure } from '../../../common/problems.ts';
 import type { Layout, Reading } from '../../../common/reading.ts';
 import { type Choice, doubtOf, partsOf, type Proposal } from '../documents/choice.ts';
-import { Columns } from '../documents/columns.ts';
+import { Columns, unlessInOrder } from '../documents/columns.ts';
 import { type Document, MAX_RECORD_LENGTH, openDocument } from '../documents/input.ts';
-import { type KeptReject, REJECT_COLUMNS, SORT } from '../records.ts';
+import { type KeptReject, REJECT_COLUMNS } from '../records.ts';
 import type { RowBatch, RowReader, RowSource, SourceRow } from '../rows.ts';
 import { Feed } from './feed.ts';
 import { EVERY_MEMBER, Outline, pathOf, proposeRecords, stepsOf } from './outline.ts';
@@ -47,9 +47,9 @@ const isNote = ({ names }: Members): boolean =>
   REJECT_COLUMNS.every((name) => names.includes(name)) &&
   names.every((name) => name === NAME_COLUMN || (REJECT_COLUMNS as readonly string[]).includes(name));
 
-/** Puts each record's cells in column order. Most records have the same names as the one before. */
+/** Gives each record's cells their columns. Most records have the same names as the one before. */
 function arranger(columns: Columns): (members: Members) => SourceRow['content'] {
-  let last = { names: [] as readonly string[], places: [] as number[], isInOrder: true, width: 0 };
+  let last: { names: readonly string[]; places?: readonly number[] | undefined } = { names: [] };
   return (members) => {
     const { names } = members;
     if (names.length === 0) return null;
@@ -58,17 +58,9 @@ function arranger(columns: Columns): (members: Members) => SourceRow['content'] 
       const headings = names.map((name) => name || BLANK_NAME);
       const repeated = headings.find((name) => seen.size === seen.add(name).size);
       if (repeated !== undefined) return { code: 'jsonRepeatedName', name: excerpt(repeated) };
-      const places = headings.map((name) => columns.placeOf(name));
-      last = { names, places, isInOrder: places.every((place, at) => place === at), width: Math.max(...places) + 1 };
+      last = { names, places: unlessInOrder(headings.map((name) => columns.placeOf(name))) };
     }
-    if (last.isInOrder) return { cells: members.cells, sorts: members.sorts };
-    const cells = Array<string>(last.width).fill('');
-    const sorts = Array<string>(last.width).fill(SORT.absent);
-    for (const [at, place] of last.places.entries()) {
-      cells[place] = members.cells[at]!;
-      sorts[place] = members.sorts[at]!;
-    }
-    return { cells, sorts: sorts.join('') };
+    return { cells: members.cells, sorts: members.sorts, places: last.places };
   };
 }
 
@@ -91,7 +83,7 @@ async function* batchesOf(feed: Feed, walker: Walker, columns: Columns, encoding
         else if (content === null || 'code' in content) rows.push({ line, raw, content });
         else if (!isNote(content)) rows.push({ line, raw, content: arrange(content) });
       }
-      if (rows.length > 0 && (step === 'needsText' || rows.length >= columns.batchRows)) {
+      if (rows.length > 0 && step === 'needsText') {
         yield { rows, fraction: feed.fraction };
         rows = [];
       }

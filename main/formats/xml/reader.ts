@@ -13,7 +13,8 @@ import { type Surroundings, Walker } from './walker.ts';
 const DECLARED_ENCODING = /^\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)["']/;
 /** The path is proposed from this many characters, and checked against the rest as that is read. */
 const SURVEYED_LENGTH = 1024 * 1024;
-const SHORTEST_RECORD = '<a b=""/>'.length;
+/** A piece is as long as its longest word, and a record's length is checked only between slices. */
+const SLICE_LENGTH = 128 * 1024;
 
 interface Frame extends Surroundings {
   /** Longshore's own attributes for the root. */
@@ -39,8 +40,8 @@ async function* batchesOf(document: Document, walker: Walker): AsyncGenerator<Ro
   try {
     for await (const piece of document.pieces()) {
       ({ fraction } = piece);
-      for (let at = 0; at < piece.text.length;) {
-        walker.write(piece.text.slice(at, (at += walker.builder.columns.batchRows * SHORTEST_RECORD)));
+      for (let at = 0; at < piece.text.length; at += SLICE_LENGTH) {
+        walker.write(piece.text.slice(at, at + SLICE_LENGTH));
         const rows = walker.takeRows();
         if (rows.length > 0) yield { rows, fraction };
       }

@@ -1,6 +1,6 @@
 // Turns the elements of one record into cells.
 import type { Problem } from '../../../common/problems.ts';
-import { Columns } from '../documents/columns.ts';
+import { Columns, unlessInOrder } from '../documents/columns.ts';
 import { MAX_RECORD_LENGTH } from '../documents/input.ts';
 import { SORT } from '../records.ts';
 import type { SourceRow } from '../rows.ts';
@@ -49,6 +49,8 @@ export class RecordBuilder {
   readonly #shortNames: string[] = [];
   readonly #places = new Map<Outline | string, number>();
   readonly #runs = new Map<Outline, Run>();
+  /** Where each column's cell lay in the last record to have one. */
+  readonly #cellOfPlace: number[] = [];
   #record: Element | undefined;
   #current: Element | undefined;
   #texts: string[] = [];
@@ -138,35 +140,38 @@ export class RecordBuilder {
   #cells(): SourceRow['content'] {
     const cells: string[] = [];
     const sorts: string[] = [];
+    const places: number[] = [];
     let lists: Map<number, string[]> | undefined;
     let room = MAX_RECORD_LENGTH;
     for (const { field, element, text } of this.#values) {
       const place = this.#places.get(field) ?? this.#addColumn(field);
-      while (cells.length <= place) {
+      let at = this.#cellOfPlace[place];
+      if (at === undefined || places[at] !== place) {
+        at = this.#cellOfPlace[place] = places.push(place) - 1;
         cells.push('');
         sorts.push(SORT.absent);
       }
       const slot = this.#hasLists ? slotOf(element) : undefined;
       room -= text?.length ?? 0;
-      if (!slot && sorts[place] === SORT.absent) {
-        cells[place] = text ?? '';
-        sorts[place] = text === null ? SORT.null : SORT.loose;
+      if (!slot && sorts[at] === SORT.absent) {
+        cells[at] = text ?? '';
+        sorts[at] = text === null ? SORT.null : SORT.loose;
         continue;
       }
       lists ??= new Map();
-      if (sorts[place] !== SORT.list) {
+      if (sorts[at] !== SORT.list) {
         const height = slot && text !== undefined ? slot.height : 0;
         if ((room -= height) < 0) break;
-        lists.set(place, sorts[place] === SORT.absent ? Array<string>(height).fill('') : [cells[place]!]);
-        sorts[place] = SORT.list;
+        lists.set(at, sorts[at] === SORT.absent ? Array<string>(height).fill('') : [cells[at]!]);
+        sorts[at] = SORT.list;
       }
       // Two spellings can name one column, and neither's value may be lost.
-      const list = lists.get(place)!;
+      const list = lists.get(at)!;
       if (text !== undefined) list[slot && list[slot.row] === '' ? slot.row : list.length] = text ?? '';
     }
     if (room < 0) return { code: 'recordTooLong', limit: MAX_RECORD_LENGTH };
-    for (const [place, list] of lists ?? []) cells[place] = JSON.stringify(list);
-    return { cells, sorts: sorts.join('') };
+    for (const [at, list] of lists ?? []) cells[at] = JSON.stringify(list);
+    return { cells, sorts: sorts.join(''), places: unlessInOrder(places) };
   }
 
   #addColumn(field: Outline | string): number {
