@@ -1,4 +1,5 @@
-import { isRoot, run, stop, tool } from './commands.ts';
+import path from 'node:path';
+import { isRoot, root, run, stop, tool } from './commands.ts';
 import { installDisplay, installElectron, installPackages, installTestPrograms, runWithDisplay } from './setup.ts';
 
 const [task = '', ...args] = process.argv.slice(2);
@@ -36,6 +37,8 @@ const tasks: Record<string, () => void | Promise<void>> = {
   },
   async test() {
     process.env.METADATA_SERVER_DETECTION = 'none';
+    // Each test file and thread would otherwise strip the types of the whole engine afresh.
+    process.env.NODE_COMPILE_CACHE ??= path.join(root, 'node_modules/.cache/compiled');
     installTestPrograms();
     const windowOnly = args[0] === 'e2e';
     const everything = args.length === 0;
