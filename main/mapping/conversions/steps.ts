@@ -20,8 +20,8 @@ const SIMPLE: Record<(typeof SIMPLE_STEPS)[number], Change> = {
 
 function changeOf(step: Step): Change {
   if (typeof step === 'string') return SIMPLE[step];
-  // A function, so that $ in the replacement is only text.
-  if ('replace' in step) return (text) => text.replaceAll(step.replace, () => step.with);
+  // Not `replaceAll`, which gives $ in the replacement a meaning.
+  if ('replace' in step) return (text) => text.split(step.replace).join(step.with);
   if ('map' in step) {
     const listed = new Map(Object.entries(step.map));
     return (text) => listed.get(text) ?? (text === '' ? text : (step.otherwise ?? text));
