@@ -1,12 +1,13 @@
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-const isChaos = ({ moduleId }: TestSpecification): boolean => /chaos[^/]*$/.test(moduleId);
+const slowness = ({ moduleId }: TestSpecification): number =>
+  Number(/chaos[^/]*$/.test(moduleId)) + Number(/test\/(?:jobs|fleet|search)\//.test(moduleId));
 
-/** The chaos tests are long and mostly wait, so at the end they would leave the cores idle. */
-class ChaosFirst extends BaseSequencer {
+/** Vitest starts with the largest files, but the slowest are small, and at the end they would leave a core idle. */
+class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    return (await super.sort(files)).toSorted((a, b) => Number(isChaos(b)) - Number(isChaos(a)));
+    return (await super.sort(files)).toSorted((a, b) => slowness(b) - slowness(a));
   }
 }
 
@@ -17,9 +18,9 @@ export default defineConfig({
     setupFiles: 'test/support/setup.ts',
     // Node runs the TypeScript itself, as it does for the worker threads.
     experimental: { viteModuleRunner: false, nodeLoader: false },
-    // More than the cores of a small machine, since many tests wait on a server or a timer.
-    maxWorkers: 4,
-    sequence: { sequencer: ChaosFirst },
+    // One more than the cores of a small machine, since the chaos tests mostly wait.
+    maxWorkers: 3,
+    sequence: { sequencer: SlowFirst },
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

@@ -9,5 +9,5 @@ export const emulatorNeed = (name: EmulatorName) =>
 /** Undefined if it is not installed. */
 export async function startEmulator(name: EmulatorName) {
   if (!installedEmulators().includes(name) || spawnSync('java', ['-version']).status !== 0) return undefined;
-  return start(name, { jvm: ['-XX:+UseSerialGC'] });
+  return start(name, { jvm: ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'] });
 }
