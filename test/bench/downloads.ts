@@ -37,7 +37,7 @@ export async function downloads(rounds: number) {
   {
     using server = await startNullServer(200_000);
     using link = await shapedLink(server.address, { roundTripMs: 50 });
-    table.push(await race('Download 200,000 places, 50 ms round trips', link.address, 200_000, 1, '10x'));
+    table.push(await race('Download 200,000 places, 50 ms round trips', link.address, 200_000, rounds, '10x'));
     table.push(await race('The same with no delay', server.address, 200_000, rounds, '3x'));
   }
   using server = await startNullServer(1_000_000);
