@@ -45,7 +45,7 @@ export async function workers() {
   );
 
   const table = [];
-  for (const size of [100_000, 1_000_000]) {
+  for (const size of [100_000, 1_000_000, 2_000_000]) {
     const { seconds, usualBytes, peakBytes } = await uploadOnWorkers(size, 4, 2e6);
     table.push([size, `${seconds.toFixed(1)} s`, megabytes(usualBytes), megabytes(peakBytes)]);
   }
