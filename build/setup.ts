@@ -79,6 +79,8 @@ function installWithApt(packages: readonly string[]): boolean {
 }
 
 export function runWithDisplay(program: string, ...args: string[]): void {
-  if (lacksDisplay) run('xvfb-run', '--auto-servernum', '--server-args=-screen 0 1440x900x24', program, ...args);
+  // Xvfb would reset whenever its last window closed, and turn away an app that was starting just then.
+  const server = '--server-args=-screen 0 1440x900x24 -noreset';
+  if (lacksDisplay) run('xvfb-run', '--auto-servernum', server, program, ...args);
   else run(program, ...args);
 }
